@@ -1,0 +1,28 @@
+"""Every limit that a user can meet. The table in docs/limits.md is tested against this file."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+# What a patch may use.
+MIN_CPU_SECONDS = 1.0
+CPU_FACTOR = 10
+MAX_OVERRUNS = 3
+WALL_SECONDS = 15.0
+MEMORY_BYTES = 1024 * MIB
+DISK_BYTES = 64 * MIB
+DISK_FILES = 2000
+OPEN_FILES = 256
+THREADS = 128
+REPORT_BYTES = 16 * MIB
+PATCH_BYTES = 1 * MIB
+
+# What an agent is shown.
+FAILING_TESTS_SHOWN = 20
+FAILURE_TEXT_CHARS = 4000
+LOOKUP_CHARS = 8000
+FREE_LOOKUPS = 50
+
+# What a task may hold.
+PROJECT_BYTES = 32 * MIB
+PROJECT_FILES = 5000
+MAX_STEPS = 1000

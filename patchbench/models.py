@@ -1,0 +1,99 @@
+"""The action, observation and state that OpenEnv carries."""
+
+from typing import Any, Self
+
+from openenv.core.env_server.types import Action, Observation, State
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, model_validator
+from pydantic_core import PydanticCustomError
+
+from patchbench.edits import Diff, Edit, NoEdit, Replacement, Replacements, Rewrite
+
+KINDS = ("patched_code", "fixed_code", "files", "diff", "edits", "read", "search", "give_up")
+
+
+class SearchReplace(BaseModel):
+    """Replace the one place where `search` occurs."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    path: str | None = None
+    search: str
+    replace: str
+
+
+class PatchBenchAction(Action):  # type: ignore[misc]
+    """Exactly one of: a patch in one of four forms, a read, a search, or giving up."""
+
+    patched_code: str | None = Field(None, description="The whole new text of the file at `path`.")
+    fixed_code: str | None = Field(None, description="Another name for `patched_code`.")
+    path: str | None = Field(None, description="The file that `patched_code` replaces.")
+    files: dict[str, str] | None = Field(None, description="Whole new texts, by path.")
+    diff: str | None = Field(None, description="A unified diff against the current files.")
+    edits: list[SearchReplace] | None = Field(None, description="Replacements, made in order.")
+    read: str | None = Field(None, description="A path, or `path:first-last`, to show.")
+    search: str | None = Field(None, description="A literal string to find in the files.")
+    give_up: StrictBool | None = Field(None, description="True ends the episode.")
+    no_action: str | None = Field(
+        None, description="Why a model's reply held no action. It counts as a `bad_edit`."
+    )
+
+    @model_validator(mode="after")
+    def _is_one_thing(self) -> Self:
+        # A plain ValueError would put an exception object, which is not JSON, into the report.
+        given = [kind for kind in (*KINDS, "no_action") if getattr(self, kind) not in (None, False)]
+        if len(given) != 1:
+            raise PydanticCustomError(
+                "one_action",
+                "an action needs exactly one of {kinds}; this one has {given}",
+                {"kinds": ", ".join(KINDS), "given": " and ".join(given) or "none"},
+            )
+        if self.path is not None and given[0] not in ("patched_code", "fixed_code", "edits"):
+            raise PydanticCustomError(
+                "stray_path", "path does not go with {kind}; leave it out", {"kind": given[0]}
+            )
+        return self
+
+    def as_edit(self) -> Edit | None:
+        """The change that this action asks for; None for `read`, `search` and `give_up`."""
+        text = self.fixed_code if self.patched_code is None else self.patched_code
+        if text is not None:
+            return Rewrite({self.path: text})
+        if self.files is not None:
+            return Rewrite(dict(self.files.items()))
+        if self.diff is not None:
+            return Diff(self.diff)
+        if self.edits is not None:
+            return Replacements(
+                tuple(Replacement(e.path or self.path, e.search, e.replace) for e in self.edits)
+            )
+        return None if self.no_action is None else NoEdit(self.no_action)
+
+
+class PatchBenchObservation(Observation):  # type: ignore[misc]
+    """What the agent sees after a reset or a step."""
+
+    # A client keeps working when a later server adds a field.
+    model_config = ConfigDict(extra="ignore")
+
+    task_id: str = ""
+    episode_id: str = ""
+    task_description: str = Field("", description="What is wrong, as a bug report.")
+    buggy_code: str = Field("", description="The current text of the file at `path`.")
+    path: str | None = Field(None, description="The file shown; null in a many-file task.")
+    paths: list[str] = Field(default_factory=list, description="Every path that can be read.")
+    failing_tests: str = Field("", description="The names of the visible tests that fail.")
+    test_output: str = Field("", description="Why they fail, or the answer to the last action.")
+    step_number: int = 0
+    max_steps: int = 0
+    reward: float = Field(0.0, description="The last step's reward, from 0 to 1.")
+    description: str = Field("", description="The same as `task_description`.")
+    steps_taken: int = Field(0, description="The same as `step_number`.")
+    last_reward: float = Field(0.0, description="The same as `reward`.")
+    info: dict[str, Any] = Field(default_factory=dict, description="Counts, score and status.")
+
+
+class PatchBenchState(State):  # type: ignore[misc]
+    """Where an episode stands."""
+
+    task_id: str | None = None
+    done: bool = False

@@ -1,0 +1,119 @@
+"""Grading a patch with no episode around it."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from patchbench.edits import BadEdit, Edit, Rewrite, apply
+from patchbench.errors import InputError
+from patchbench.grading.grader import Grader, shared_grader
+from patchbench.rewards import Reward, reward_function
+from patchbench.tasks.index import load_task
+from patchbench.tasks.task import Task
+from patchbench.verdict import Status, Verdict
+
+if TYPE_CHECKING:
+    from patchbench.models import PatchBenchAction
+
+Patch: TypeAlias = "str | Mapping[str, str] | PatchBenchAction"
+Info = dict[str, Any]
+
+
+def try_edit(
+    grader: Grader, task: Task, sources: Mapping[str, str], edit: Edit, client: Hashable = None
+) -> tuple[Mapping[str, str], Verdict]:
+    """Apply an edit to `sources` and grade the result; return it with its verdict."""
+    try:
+        edited = apply(edit, sources)
+    except BadEdit as refusal:
+        return sources, Verdict("bad_edit", output=str(refusal))
+    return edited, grader.grade(task, edited, client=client)
+
+
+def describe(
+    task: Task, current: Verdict, status: Status | None, reward: Reward, end: str | None
+) -> Info:
+    """The `info` of an observation, where `current` is the verdict on the code as it stands."""
+    standing = task.standing(current)
+    checks, failing = standing.checks, standing.failing
+    hidden_total = len(checks) - len(checks.visible)
+    return {
+        "tests_passing": len(checks.visible) - len(failing.visible),
+        "tests_failing": len(failing.visible),
+        "newly_passing": standing.newly_passing,
+        "regressions": standing.regressions,
+        "hidden_passing": hidden_total - len(failing.hidden) - len(failing.probes),
+        "hidden_total": hidden_total,
+        "is_valid_python": status != "invalid_python",
+        "all_tests_pass": current.solved,
+        "score": standing.score,
+        "status": status,
+        "end": end,
+        "reward_breakdown": dict(reward.breakdown),
+        "task_id": task.id,
+        "difficulty": task.entry.difficulty,
+        "category": task.entry.category,
+    }
+
+
+def as_edit(patch: Patch) -> Edit:
+    if isinstance(patch, str):
+        return Rewrite({None: patch})
+    if isinstance(patch, Mapping):
+        if all(isinstance(part, str) for item in patch.items() for part in item):
+            return Rewrite(dict(patch.items()))
+    # By its method rather than its class, which would cost the import of OpenEnv.
+    elif hasattr(patch, "as_edit") and (edit := patch.as_edit()):
+        return edit
+    raise InputError("a patch is a text, a {path: text} mapping, or an action that edits the code")
+
+
+def grade_edit(
+    grader: Grader, task: Task, edit: Edit, reward_mode: str | None = None, client: Hashable = None
+) -> tuple[float, Info, Verdict]:
+    """Grade an edit as the first step of an episode would."""
+    rate = reward_function(task.reward_mode if reward_mode is None else reward_mode)
+    _, verdict = try_edit(grader, task, task.sources, edit, client)
+    current = verdict if verdict.accepted else task.baseline
+    reward = rate(task.standing(verdict), 0.0) if verdict.accepted else Reward()
+    end = "solved" if verdict.solved else None
+    return reward.value, describe(task, current, verdict.status, reward, end), verdict
+
+
+def _resolve(task: Task | str) -> Task:
+    return task if isinstance(task, Task) else load_task(task)
+
+
+def grade_patch(
+    task: Task | str, patch: Patch, reward_mode: str | None = None
+) -> tuple[float, Info]:
+    """Return the reward and the info that `patch` earns as the first step on `task`.
+
+    Thread-safe. Nothing that the patch does makes this raise.
+    """
+    return grade_edit(shared_grader(), _resolve(task), as_edit(patch), reward_mode)[:2]
+
+
+def grade_many(
+    items: Iterable[tuple[Task | str, Patch]], reward_mode: str | None = None
+) -> list[tuple[float, Info]]:
+    """Grade (task, patch) pairs on all workers; return what `grade_patch` would, in order.
+
+    An item that cannot be graded (an unknown task, something that is no patch) does not fail the
+    batch: it gets reward 0.0, the status `grader_error` and the cause in `info["error"]`.
+    """
+    if reward_mode is not None:
+        reward_function(reward_mode)
+    grader, batch = shared_grader(), object()
+
+    def grade(item: tuple[Task | str, Patch]) -> tuple[float, Info]:
+        try:
+            if not isinstance(item, tuple | list) or len(item) != 2:
+                raise InputError("an item is a (task, patch) pair")
+            return grade_edit(grader, _resolve(item[0]), as_edit(item[1]), reward_mode, batch)[:2]
+        except InputError as error:
+            failure = {"status": "grader_error", "score": 0.0, "all_tests_pass": False}
+            return 0.0, {**failure, "error": str(error)}
+
+    with ThreadPoolExecutor(grader.client_share, thread_name_prefix="patchbench") as pool:
+        return list(pool.map(grade, items))

@@ -1,0 +1,140 @@
+"""A task as a value: a project, a bug in it, and what running both showed."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+from patchbench.rewards import Standing
+from patchbench.verdict import Checks, Verdict
+
+ONE_FILE_SOURCE = "buggy_code.py"
+ONE_FILE_TESTS = "test_code.py"
+ONE_FILE_HIDDEN = "test_hidden.py"
+
+
+def digest(*parts: Any) -> str:
+    """A short, stable hash of JSON values in which bytes may also appear."""
+    text = json.dumps(parts, sort_keys=True, default=lambda data: hashlib.sha256(data).hexdigest())
+    return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a project's tests are run. Paths are relative to the project, with forward slashes."""
+
+    tests: tuple[str, ...] = ()  # files to collect for the visible tests
+    hidden_tests: tuple[str, ...] = ()  # files to collect once the hidden files are laid over
+    pythonpath: tuple[str, ...] = (".",)
+    packages: tuple[str, ...] = ()  # installed distributions that the code may import
+    plugins: tuple[str, ...] = ()  # modules of pytest plugins, from those packages
+    pytest: Mapping[str, Any] = field(default_factory=dict)  # ini options, as lists or booleans
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Project:
+    """A codebase when it is right, with its checks. Many tasks can share one."""
+
+    reference: Mapping[str, str]  # the editable sources
+    support: Mapping[str, bytes]  # visible tests, conftest.py, data: readable, never editable
+    hidden: Mapping[str, bytes] = field(default_factory=dict)  # laid over for the hidden tests
+    probes: str = ""
+    settings: Settings = Settings()
+    spec: str = ""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Covers whatever can change a verdict."""
+        # Defaults are left out, so that a new setting does not make every stored task stale.
+        defaults = asdict(Settings())
+        settings = {k: v for k, v in asdict(self.settings).items() if v != defaults[k]}
+        files = [dict(self.reference), dict(self.support), dict(self.hidden)]
+        return digest(*files, self.probes, settings)
+
+    @cached_property
+    def readable(self) -> Mapping[str, str]:
+        """The support files that are text."""
+        texts = {}
+        for path, data in self.support.items():
+            try:
+                texts[path] = data.decode()
+            except UnicodeDecodeError:
+                continue
+        return {path: text for path, text in texts.items() if "\0" not in text}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Record:
+    """What running a project's reference showed."""
+
+    checks: Checks
+    answers: Mapping[str, Any]  # by probe, in the encoding of `sandbox.values`
+    # CPU seconds for the checks (and for "<import>") that are allowed more than the minimum.
+    cpu_limits: Mapping[str, float] = field(default_factory=dict)
+    plain: bool = False  # the tests need none of pytest's optional plugins
+    # By "path::function", the checks that run it; None where every step runs every check.
+    # A function that runs at import is listed as run by every check.
+    coverage: Mapping[str, Checks] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """The public facts of a task, as listings show them."""
+
+    id: str
+    split: str = "custom"
+    difficulty: str = "unknown"
+    category: str = "general"
+    max_steps: int = 8
+    program: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Task:
+    """A broken program with its checks."""
+
+    entry: Entry
+    report: str  # the description, without the project's specification
+    reward_mode: str
+    project: Project
+    record: Record
+    bug: Mapping[str, str]  # the sources that differ from the reference
+    baseline: Verdict
+    origin: Mapping[str, Any] = field(default_factory=dict)  # never shown to an agent
+
+    def __repr__(self) -> str:
+        return f"<Task {self.id}>"
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+    @property
+    def description(self) -> str:
+        return f"{self.report}\n\n{self.project.spec}".strip()
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """The broken program, by path."""
+        return {**self.project.reference, **self.bug}
+
+    @property
+    def reference(self) -> dict[str, str]:
+        """The right program, by path."""
+        return dict(self.project.reference)
+
+    @property
+    def path(self) -> str | None:
+        """The file that an observation shows: None unless this is a one-file task."""
+        return ONE_FILE_SOURCE if self.project.reference.keys() == {ONE_FILE_SOURCE} else None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever an agent could see or earn something else."""
+        rules = [self.description, self.entry.max_steps, self.reward_mode]
+        return digest(self.project.fingerprint, dict(self.bug), rules)
+
+    def standing(self, verdict: Verdict) -> Standing:
+        return Standing(self.record.checks, self.baseline.failing, verdict.failing)
