@@ -15,6 +15,7 @@ OPEN_FILES = 256
 THREADS = 128
 REPORT_BYTES = 16 * MIB
 PATCH_BYTES = 1 * MIB
+EDIT_SEARCH_CHARS = 256 * MIB  # text searched to place all the parts of one edit
 
 # What an agent is shown.
 FAILING_TESTS_SHOWN = 20
