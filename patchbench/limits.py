@@ -22,6 +22,8 @@ FAILING_TESTS_SHOWN = 20
 FAILURE_TEXT_CHARS = 4000
 LOOKUP_CHARS = 8000
 FREE_LOOKUPS = 50
+PATHS_SHOWN = 200
+REPLY_CHARS = 2 * MIB  # of a reply that `parse_action` reads
 
 # What a task may hold.
 PROJECT_BYTES = 32 * MIB

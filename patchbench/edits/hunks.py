@@ -1,4 +1,4 @@
-"""Placing a diff's hunks. One goes where it says if it fits there, else in the only place it fits."""
+"""Placing hunks: each goes where it says if it fits there, else in the only place it fits."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

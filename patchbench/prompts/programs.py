@@ -1,0 +1,98 @@
+"""Telling a reply's program from the excerpts, examples, tests and output around it."""
+
+import re
+from collections.abc import Sequence
+
+from patchbench.prompts.markdown import CODE_START, PYTHON, Block, is_test_path, string_after
+
+ONE_FILE = "buggy_code.py"
+TOP_LEVEL = re.compile(r"^(?:async def|def|class) (\w++)", re.MULTILINE)
+DEFINED = re.compile(r"^[ \t]*+(?:async def|def|class) (\w++)", re.MULTILINE)
+IMPORTS_THE_PROGRAM = re.compile(r"^(?:from|import) buggy_code\b", re.MULTILINE)
+TEST_NAME = re.compile(r"test_|Test[A-Z_]|\w*Test(?:s|Case)$")
+OUTPUT = re.compile(r">>> |\$ |Traceback |={3}|FAILED |PASSED |\d+ passed|pytest |python3? ")
+SAYS_WHOLE = re.compile(r"(?i)\b(?:final|full|complete|whole|entire)\b")
+SAYS_FIXED = re.compile(
+    r"(?i)\b(?:fix|fixed|correct|corrected|updated|revised|new|patched|after)\b"
+)
+SAYS_OLD = re.compile(r"(?i)\b(?:original|before|old|previous|previously|buggy|instead of)\b")
+SENTENCE = re.compile(r"(?:\*\*|[-*] |\d+\. )|[A-Z][\w']*+,? (?!(?:if|in|is|and|or|for) )[A-Za-z`]")
+# Each block is compared with the best so far; a bound keeps that linear.
+BLOCKS_COMPARED = 32
+
+
+def is_code(block: Block) -> bool:
+    text = block.text.strip()
+    return block.language in PYTHON and bool(text) and not (block.is_diff or OUTPUT.match(text))
+
+
+def is_test(block: Block) -> bool:
+    names = TOP_LEVEL.findall(block.text)
+    mostly_tests = 2 * sum(bool(TEST_NAME.match(name)) for name in names) > len(names)
+    imports = IMPORTS_THE_PROGRAM.search(block.text)
+    return mostly_tests or bool(imports) or is_test_path(block.label or "")
+
+
+def is_program(block: Block) -> bool:
+    return is_code(block) and bool(TOP_LEVEL.search(block.text)) and not is_test(block)
+
+
+def is_usage(block: Block, program: Block) -> bool:
+    """Whether `block` calls what `program` defines, and defines none of it again."""
+    names = set(TOP_LEVEL.findall(program.text))
+    uses = names & set(re.findall(r"\w+", block.text))
+    return bool(uses) and not names & set(TOP_LEVEL.findall(block.text))
+
+
+def final(blocks: Sequence[Block]) -> Block:
+    """The last version of one file, passing over what only quotes or uses an earlier block."""
+    best, *later = ([b for b in blocks if is_program(b)] or blocks)[-BLOCKS_COMPARED:]
+    for block in later:
+        if not (_is_old(block) or is_usage(block, best) or _is_excerpt(block, best)):
+            best = block
+    return best
+
+
+def _is_old(block: Block) -> bool:
+    return bool(SAYS_OLD.search(block.intro)) and not SAYS_FIXED.search(block.intro)
+
+
+def _is_excerpt(block: Block, program: Block) -> bool:
+    if _is_old(program) or SAYS_WHOLE.search(block.intro):
+        return False
+    if block.text.strip() in program.text and not SAYS_FIXED.search(block.intro):
+        return True
+    return set(DEFINED.findall(block.text)) < set(DEFINED.findall(program.text))
+
+
+def whole_files(blocks: Sequence[Block]) -> dict[str, str]:
+    """The files that code blocks give under their paths. Empty if the program has no path."""
+    by_path: dict[str, list[Block]] = {}
+    for block in blocks:
+        # One that starts indented is an excerpt; taken for the file, it would wipe the rest.
+        if block.label and not block.text.lstrip("\n")[0].isspace():
+            by_path.setdefault(block.label, []).append(block)
+    files = {path: final(versions) for path, versions in by_path.items()}
+    unnamed = [block for block in blocks if is_program(block) and not block.label]
+    if unnamed and not any(is_program(block) for block in files.values()):
+        return {}
+    if program := files.get(ONE_FILE):
+        files = {path: block for path, block in files.items() if not is_usage(block, program)}
+    return {} if files.keys() == {ONE_FILE} else {path: b.text for path, b in files.items()}
+
+
+def bare_program(lines: Sequence[str]) -> str | None:
+    """A program with no fence around it, without the sentences before and after."""
+    start = next((at for at, line in enumerate(lines) if CODE_START.match(line)), None)
+    if start is None:
+        return None
+    if all(not line.strip() or line.startswith("#") for line in lines[:start]):
+        start = 0
+    quote, stop = "", len(lines)
+    for at in range(start + 1, stop):
+        quote = string_after(lines[at - 1], quote)
+        if not quote and not lines[at - 1].strip() and SENTENCE.match(lines[at]):
+            stop = at
+            break
+    text = "\n".join(lines[start:stop]).strip("\n") + "\n"
+    return text if TOP_LEVEL.search(text) else None

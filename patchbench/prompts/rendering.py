@@ -1,0 +1,104 @@
+"""An observation as a model should see it."""
+
+import re
+
+from patchbench.limits import PATHS_SHOWN
+from patchbench.models import PatchBenchObservation
+
+SYSTEM_PROMPT = (
+    "You are an expert Python developer who repairs broken programs. Find the cause of the "
+    "failures and fix it without breaking what works. Hidden checks test the described behaviour "
+    "too, so special cases for the visible tests will not help. Tests cannot be edited. Give "
+    "exactly one action in each reply."
+)
+
+ONE_FILE_ANSWER = """\
+Reply with the whole corrected {path} in one ```python code block, leaving nothing out.
+Or reply with just one line: `READ: path` to see a file, or `GIVE UP` to stop."""
+
+MANY_FILE_ANSWER = """\
+Reply with exactly one action. To look around, which at first costs no step, send one of these lines:
+
+READ: path/to/file.py
+READ: path/to/file.py:40-120
+SEARCH: literal text
+
+To change the code, send one or more blocks like this. Each SEARCH part must match exactly one \
+place in its file, indentation included and line numbers left out:
+
+path/to/file.py
+<<<<<<< SEARCH
+the lines as they are
+=======
+the lines as they should be
+>>>>>>> REPLACE
+
+A unified diff works too, as does a whole file in a code block under its path. To stop, send the \
+line GIVE UP"""
+
+OUTCOMES = {
+    "graded": "Your patch was applied and tested.",
+    "invalid_python": "Your patch is not valid Python, so the code is unchanged.",
+    "bad_edit": "Your reply could not be applied, so the code is unchanged.",
+    "timeout": "Your patch was applied, but it ran out of time.",
+    "crashed": "Your patch was applied, but it killed the test process.",
+    "grader_error": "The grader failed through no fault of yours. Send the patch again.",
+}
+
+
+def render(obs: PatchBenchObservation) -> str:
+    """All that a model needs for its next action, with no earlier message to lean on."""
+    parts = [f"# Task\n\n{obs.task_description}", _files(obs)]
+    if obs.path is not None:
+        parts.append(f"# Current {obs.path}\n\n{_fenced(obs.buggy_code, 'python')}")
+    parts.append(f"# Where things stand\n\n{_standing(obs)}")
+    if not obs.done:
+        how = MANY_FILE_ANSWER if obs.path is None else ONE_FILE_ANSWER.format(path=obs.path)
+        parts.append(f"# How to answer\n\n{how}")
+    return "\n\n".join(parts)
+
+
+def render_feedback(obs: PatchBenchObservation) -> str:
+    """Only what the last action brought about, for a conversation that began with `render`."""
+    if obs.info.get("status") is None and not obs.done:
+        return f"{_fenced(obs.test_output)}\n\n{_steps(obs)}"
+    return _standing(obs)
+
+
+def _files(obs: PatchBenchObservation) -> str:
+    # Python files first, so that a heap of data files cannot push them off the list.
+    paths = sorted(obs.paths, key=lambda path: (not path.endswith(".py"), path))
+    rows = paths[:PATHS_SHOWN]
+    if len(paths) > PATHS_SHOWN:
+        rows.append(f"... and {len(paths) - PATHS_SHOWN} more; read a folder to list its files")
+    return "# Files\n\n" + "\n".join(rows)
+
+
+def _standing(obs: PatchBenchObservation) -> str:
+    info = obs.info
+    visible = info.get("tests_passing", 0) + info.get("tests_failing", 0)
+    counts = []
+    if visible:
+        counts.append(f"Visible tests passing: {info['tests_passing']} of {visible}.")
+    if info.get("hidden_total"):
+        counts.append(f"Hidden checks passing: {info['hidden_passing']} of {info['hidden_total']}.")
+    parts = [
+        OUTCOMES.get(info.get("status") or "", ""),
+        " ".join(counts),
+        obs.failing_tests.strip(),
+        f"Output:\n{_fenced(obs.test_output)}" if obs.test_output.strip() else "",
+        _steps(obs),
+    ]
+    return "\n\n".join(part for part in parts if part)
+
+
+def _steps(obs: PatchBenchObservation) -> str:
+    if obs.done:
+        return f"The episode is over: {str(obs.info.get('end')).replace('_', ' ')}."
+    return f"Steps left: {obs.max_steps - obs.step_number} of {obs.max_steps}."
+
+
+def _fenced(text: str, language: str = "text") -> str:
+    # Longer than any run of backticks inside, so that the text cannot close it.
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", text))])
+    return f"{fence}{language}\n" + text.removesuffix("\n") + f"\n{fence}"
