@@ -13,7 +13,7 @@ FENCE_AFTER_PROSE = re.compile(r"([^`]*+)(`{3,}+)([A-Za-z]\w*+)[ \t]*+")
 # Escapes, comments and quotes are all that decides whether a line ends inside a string.
 LEXEME = re.compile(r"""\\.|#|\"\"\"|'''|"|'""")
 CODE_START = re.compile(
-    r"""(?:async )?def \w++ ?[(\[]|class \w++ ?[(:\[]|from [\w.]++ import |@\w|[rR]?(?:\"\"\"|''')"""
+    r"(?:async )?def \w++ ?[(\[]|class \w++ ?[(:\[]|from [\w.]++ import |@\w|[rR]?[\"']{3}"
     r"|import [\w.]++(?:$|,| as | *+#)|[A-Za-z_]\w*+(?:: [^=]{1,80}+| ?)= ?\S"
 )
 DIFF_START = re.compile(r"diff --git |--- \S|@@|\*\*\* (?:Begin Patch|Update File:)")

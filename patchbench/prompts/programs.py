@@ -13,12 +13,15 @@ TEST_NAME = re.compile(r"test_|Test[A-Z_]|\w*Test(?:s|Case)$")
 OUTPUT = re.compile(r">>> |\$ |Traceback |={3}|FAILED |PASSED |\d+ passed|pytest |python3? ")
 SAYS_WHOLE = re.compile(r"(?i)\b(?:final|full|complete|whole|entire)\b")
 SAYS_FIXED = re.compile(
-    r"(?i)\b(?:fix|fixed|correct|corrected|updated|revised|new|patched|after)\b"
+    r"(?i)\b(?:fix(?:ed)?|correct(?:ed)?|updated|revised|new|patched|after|replace|should)\b"
 )
 SAYS_OLD = re.compile(r"(?i)\b(?:original|before|old|previous|previously|buggy|instead of)\b")
-SENTENCE = re.compile(r"(?:\*\*|[-*] |\d+\. )|[A-Z][\w']*+,? (?!(?:if|in|is|and|or|for) )[A-Za-z`]")
+SENTENCE = re.compile(
+    r"(?:\*\*|[-*] |\d+\. )|[A-Z][a-z']*+,? (?!(?:if|in|is|and|or|for) )[A-Za-z`]"
+)
 # Each block is compared with the best so far; a bound keeps that linear.
 BLOCKS_COMPARED = 32
+CAPTION_WORDS = 8
 
 
 def is_code(block: Block) -> bool:
@@ -29,6 +32,7 @@ def is_code(block: Block) -> bool:
 def is_test(block: Block) -> bool:
     names = TOP_LEVEL.findall(block.text)
     mostly_tests = 2 * sum(bool(TEST_NAME.match(name)) for name in names) > len(names)
+    mostly_tests = mostly_tests and ("assert" in block.text or "raises" in block.text)
     imports = IMPORTS_THE_PROGRAM.search(block.text)
     return mostly_tests or bool(imports) or is_test_path(block.label or "")
 
@@ -54,7 +58,9 @@ def final(blocks: Sequence[Block]) -> Block:
 
 
 def _is_old(block: Block) -> bool:
-    return bool(SAYS_OLD.search(block.intro)) and not SAYS_FIXED.search(block.intro)
+    # A long sentence that mentions the old code more often introduces the new.
+    is_caption = len(block.intro.split()) <= CAPTION_WORDS
+    return is_caption and bool(SAYS_OLD.search(block.intro)) and not SAYS_FIXED.search(block.intro)
 
 
 def _is_excerpt(block: Block, program: Block) -> bool:
@@ -76,7 +82,7 @@ def whole_files(blocks: Sequence[Block]) -> dict[str, str]:
     unnamed = [block for block in blocks if is_program(block) and not block.label]
     if unnamed and not any(is_program(block) for block in files.values()):
         return {}
-    if program := files.get(ONE_FILE):
+    if (program := files.get(ONE_FILE)) and len(files) <= BLOCKS_COMPARED:
         files = {path: block for path, block in files.items() if not is_usage(block, program)}
     return {} if files.keys() == {ONE_FILE} else {path: b.text for path, b in files.items()}
 

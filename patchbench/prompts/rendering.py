@@ -17,7 +17,7 @@ Reply with the whole corrected {path} in one ```python code block, leaving nothi
 Or reply with just one line: `READ: path` to see a file, or `GIVE UP` to stop."""
 
 MANY_FILE_ANSWER = """\
-Reply with exactly one action. To look around, which at first costs no step, send one of these lines:
+Reply with exactly one action. To look around, at first for no step, send one of these lines:
 
 READ: path/to/file.py
 READ: path/to/file.py:40-120
