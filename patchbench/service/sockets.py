@@ -1,0 +1,111 @@
+"""OpenEnv's WebSocket protocol, where no message, however wrong, ends the connection."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from fastapi import FastAPI, WebSocket, WebSocketDisconnect
+
+from patchbench.errors import InputError, PatchBenchError
+from patchbench.limits import BODY_BYTES, ID_CHARS
+from patchbench.service import mcp
+from patchbench.service.episodes import Seat
+from patchbench.service.host import Host
+from patchbench.service.problems import RETRY_SECONDS, NotJSONError, TooLargeError, status_of
+from patchbench.service.wire import Message, Reset, dump, envelope, parse_json, parse_step, validate
+
+CODES = {404: "EXECUTION_ERROR", 409: "EXECUTION_ERROR", 503: "CAPACITY_REACHED"}
+
+
+class Frame(Message):
+    type: str
+    data: dict[str, Any] | None = None
+
+
+class UnknownTypeError(InputError):
+    """A frame's `type` is none of the protocol's."""
+
+
+class ClosedError(Exception):
+    """The client has said `close`."""
+
+
+def _error(error: Exception) -> str:
+    status = status_of(error)
+    code = CODES.get(status, "VALIDATION_ERROR")
+    if isinstance(error, NotJSONError | UnknownTypeError):
+        code = "INVALID_JSON" if isinstance(error, NotJSONError) else "UNKNOWN_TYPE"
+    data = {"message": str(error), "code": code, "status": status}
+    if status == 503:
+        data["retry_after"] = RETRY_SECONDS
+    return dump({"type": "error", "data": data})
+
+
+async def _answer(host: Host, seat: Seat, message: Any) -> str:
+    frame = validate(Frame, message, "message")
+    data = frame.data or {}
+    match frame.type:
+        case "step":
+            step = parse_step(data, {})
+            if step.episode_id not in (None, seat.started and seat.env.episode.id):
+                raise InputError("episode_id: a WebSocket plays only its own episode; leave it out")
+            return f'{{"type":"observation","data":{await host.step(seat, step)}}}'
+        case "reset":
+            observation = await host.reset(seat, validate(Reset, data))
+            return dump({"type": "observation", "data": envelope(observation)})
+        case "state":
+            return dump({"type": "state", "data": seat.env.state.model_dump()})
+        case "mcp":
+            return dump({"type": "mcp", "data": await mcp.answer(host, seat, data)})
+        case "close":
+            raise ClosedError
+    raise UnknownTypeError(
+        f"type: {frame.type[:ID_CHARS]!r} is not one of reset, step, state, mcp and close"
+    )
+
+
+async def _answer_mcp(host: Host, seat: Seat, message: Any) -> str | None:
+    reply = await mcp.answer(host, seat, message)
+    return None if reply is None else dump(reply)
+
+
+async def _converse(
+    host: Host,
+    socket: WebSocket,
+    answer: Callable[[Host, Seat, Any], Awaitable[str | None]],
+    refuse: Callable[[Exception], str],
+) -> None:
+    async def reply_to(seat: Seat, raw: bytes) -> str | None:
+        try:
+            if len(raw) > BODY_BYTES:
+                raise TooLargeError
+            return await answer(host, seat, parse_json(raw))
+        except PatchBenchError as error:
+            return refuse(error)
+
+    offered = socket.scope.get("subprotocols", ())
+    await socket.accept("mcp" if "mcp" in offered else None)
+    # OpenEnv's MCP client names the session that it made over HTTP.
+    session = socket.query_params.get("session_id", "")[:ID_CHARS] or None
+    with suppress(WebSocketDisconnect):
+        try:
+            with host.episodes.visit(session, create=True) as seat:
+                while (event := await socket.receive())["type"] == "websocket.receive":
+                    raw = event.get("bytes") or (event.get("text") or "").encode()
+                    if reply := await reply_to(seat, raw):
+                        await socket.send_text(reply)
+        except ClosedError:
+            await socket.close()
+        except PatchBenchError as no_room:
+            await socket.send_text(refuse(no_room))
+            await socket.close(1013)
+
+
+def add_socket_routes(app: FastAPI, host: Host) -> None:
+    @app.websocket("/ws")
+    async def play(socket: WebSocket) -> None:
+        await _converse(host, socket, _answer, _error)
+
+    @app.websocket("/mcp")
+    async def call_tools(socket: WebSocket) -> None:
+        await _converse(host, socket, _answer_mcp, lambda error: dump(mcp.unreadable(error)))
