@@ -1,0 +1,46 @@
+"""The functions of a source file, under the names that coverage gives them."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def parse(text: str | bytes) -> ast.Module | None:
+    """The file's syntax tree, or None if this Python cannot read it."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return ast.parse(text)
+        except (SyntaxError, ValueError, RecursionError):
+            return None
+
+
+def outermost(node: ast.AST, prefix: str = "") -> Iterator[tuple[str, Function]]:
+    """Each function that is not inside another, with its qualified name."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, Function):
+            yield prefix + child.name, child
+        elif isinstance(child, ast.ClassDef):
+            yield from outermost(child, f"{prefix}{child.name}.")
+        elif not isinstance(child, ast.expr):
+            yield from outermost(child, prefix)
+
+
+def names_in(node: ast.AST) -> set[str]:
+    """Every variable, attribute and imported name that the code mentions."""
+    names = set()
+    for child in ast.walk(node):
+        if isinstance(child, ast.Name):
+            names.add(child.id)
+        elif isinstance(child, ast.Attribute):
+            names.add(child.attr)
+        elif isinstance(child, ast.alias):
+            names.add(child.name)
+    return names
+
+
+def strings_in(node: ast.AST) -> set[str]:
+    constants = (child.value for child in ast.walk(node) if isinstance(child, ast.Constant))
+    return {value for value in constants if isinstance(value, str)}

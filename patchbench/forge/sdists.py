@@ -1,0 +1,172 @@
+"""Fetches a source distribution from the index that pip is set to use, running none of its code.
+
+`pip download` cannot do this: it runs an sdist's build backend to learn its metadata.
+"""
+
+import ast
+import hashlib
+import os
+import shutil
+import ssl
+import subprocess
+import sys
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+import httpx2
+from packaging.requirements import InvalidRequirement, Requirement
+from unearth import PackageFinder
+from unearth.auth import MultiDomainBasicAuth
+from unearth.errors import HashMismatchError, UnpackError
+from unearth.fetchers import PyPIClient
+
+from patchbench import limits
+from patchbench.errors import InputError
+
+
+def is_pin(source: str) -> bool:
+    """Whether `source` has the form name==version."""
+    try:
+        requirement = Requirement(source)
+    except InvalidRequirement:
+        return False
+    return [s.operator for s in requirement.specifier] == ["=="] and "*" not in source
+
+
+def download(pin: str, folder: Path, sha256: str | None = None) -> Path:
+    """Save the sdist of `name==version` in `folder`, checking it against `sha256` if given."""
+    try:
+        finder = _finder(_pip_settings())
+        found = finder.find_matches(pin)
+        link = next((package.link for package in found if not package.link.is_wheel), None)
+        if link is None:
+            cause = "has only wheels, which hold no tests," if found else "was not found"
+            raise InputError(
+                f"{pin} {cause} on the index that pip is set to use. Check the name, the version "
+                "and `pip config list`, or give a folder that holds the project."
+            )
+        folder.mkdir(parents=True, exist_ok=True)
+        archive = finder.download(link, folder)
+    except (httpx2.HTTPError, HashMismatchError, UnpackError, OSError) as error:
+        raise InputError(f"{pin} could not be downloaded: {error}") from error
+    if sha256 and (actual := file_hash(archive)) != sha256:
+        raise InputError(
+            f"{archive.name} has the SHA-256 {actual}, not the pinned {sha256}, so it was not "
+            "unpacked. Check which index pip is set to use."
+        )
+    return archive
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def unpack(archive: Path, folder: Path) -> Path:
+    """Write an archive's files under `folder`, and return the project's top folder.
+
+    Only plain files are ever made: a link to another member becomes a copy of it.
+    """
+    try:
+        for name, data in _members(archive):
+            path = PurePosixPath(name)
+            if path.is_absolute() or ".." in path.parts:
+                raise InputError(f"{archive.name} is unsafe: {name!r} would land outside it.")
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data)
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
+        cause = str(error).splitlines()[0].rstrip(":")
+        raise InputError(f"{archive.name} is not a readable sdist: {cause}") from error
+    tops = list(folder.glob("*"))
+    return tops[0] if len(tops) == 1 and tops[0].is_dir() else folder
+
+
+def _members(archive: Path) -> Iterator[tuple[str, bytes]]:
+    files = size = 0
+
+    def admit(member_size: int) -> None:
+        nonlocal files, size
+        files, size = files + 1, size + member_size
+        if files > limits.SDIST_FILES or size > limits.SDIST_BYTES:
+            raise InputError(
+                f"{archive.name} unpacks to more than {limits.SDIST_FILES} files or "
+                f"{limits.SDIST_BYTES // limits.MIB} MiB. Unpack the part you want and forge that."
+            )
+
+    if archive.suffix == ".zip":
+        with zipfile.ZipFile(archive) as zipped:
+            for entry in zipped.infolist():
+                admit(entry.file_size)
+                if not entry.is_dir():
+                    yield entry.filename, zipped.read(entry)
+        return
+    with tarfile.open(archive) as tar:
+        links = []
+        for member in tar:
+            admit(member.size)
+            if member.issym() or member.islnk():
+                links.append(member)
+            elif file := tar.extractfile(member):
+                yield member.name, file.read()
+        for member in links:
+            try:
+                file = tar.extractfile(member)
+            except (KeyError, RecursionError):  # it points outside the archive, or at itself
+                continue
+            if file:
+                data = file.read()
+                admit(len(data))
+                yield member.name, data
+
+
+def _pip_settings() -> dict[str, str]:
+    """pip's options as `pip download` would see them. Without pip, its variables still count."""
+    listed = ""
+    for pip in ([sys.executable, "-I", "-m", "pip"], [shutil.which("pip3")], [shutil.which("pip")]):
+        if pip[0]:
+            command = [*map(str, pip), "config", "list"]
+            result = subprocess.run(command, capture_output=True, text=True, check=False)
+            if result.returncode == 0:
+                listed = result.stdout
+                break
+    pairs = [line.partition("=") for line in listed.splitlines()]
+    settings = {
+        key.removeprefix(section): str(ast.literal_eval(value))
+        for section in ("global.", "install.", "download.")
+        for key, _, value in pairs
+        if key.startswith(section)
+    }
+    for name, value in os.environ.items():
+        if name.startswith("PIP_"):
+            settings[name[4:].lower().replace("_", "-")] = value
+    return settings
+
+
+def _finder(settings: dict[str, str]) -> PackageFinder:
+    indexes = []
+    if settings.get("no-index", "").lower() not in ("1", "true", "yes", "on"):
+        main = settings.get("index-url") or PackageFinder().sources[0]["url"]
+        indexes = [main, *settings.get("extra-index-url", "").split()]
+    links = settings.get("find-links", "").split()
+
+    context = ssl.create_default_context(cafile=settings.get("cert"))
+    if "client-cert" in settings:
+        context.load_cert_chain(settings["client-cert"])
+    session = PyPIClient(
+        trusted_hosts=settings.get("trusted-host", "").split(),
+        verify=context if "cert" in settings or "client-cert" in settings else True,
+        proxy=settings.get("proxy") or None,
+        timeout=float(settings.get("timeout") or settings.get("default-timeout") or 15),
+    )
+    session.auth = MultiDomainBasicAuth(index_urls=indexes, prompting=False)
+    finder = PackageFinder(session, ignore_compatibility=True)
+    finder.sources.clear()
+    for index in indexes:
+        finder.add_index_url(index)
+    for link in links:
+        if "://" in link or os.path.exists(link):
+            finder.add_find_links(link)
+    return finder

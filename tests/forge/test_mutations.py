@@ -1,0 +1,104 @@
+import ast
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import patchbench
+from patchbench.forge.functions import outermost
+from patchbench.forge.kinds import KINDS
+from patchbench.forge.mutations import find_mutations, plant, shuffled
+
+DOCUMENTED = '"""Return twice the sum of both."""\n    '
+EXAMPLES = {
+    "wrong_boundary": ("return a  <  b  # why", "return a  <=  b  # why"),
+    "flipped_comparison": ("return a not in b", "return a in b"),
+    "wrong_operator": ("return (a // b)", "return (a / b)"),
+    "off_by_one": ("return range(a + 1)", "return range(a)"),
+    "wrong_connective": ("return a and b", "return a or b"),
+    "dropped_condition": ("return [x for x in a if x]", "return [x for x in a]"),
+    "dropped_negation": ("return not a", "return a"),
+    "truthiness_for_none": ("return a is None", "return not a"),
+    "dropped_guard": ("if not a:\n        return 0\n    return b", "return b"),
+    "missed_update": ("a.append(b)\n    return a", "return a"),
+    "overwritten_total": ("a += b", "a = b"),
+    "swapped_arguments": ("return divmod(a,b)", "return divmod(b,a)"),
+    "swapped_operands": ("return (a + 5) - b", "return b - (a + 5)"),
+    "wrong_variable": ("return a.size, b.size", "return b.size, b.size"),
+    "wrong_attribute": ("return self.x.n, self.y.n", "return self.y.n, self.y.n"),
+    "flipped_flag": ("return g(strict=True)", "return g(strict=False)"),
+    "wrong_function": ("return 'é'.join(a).lstrip()", "return 'é'.join(a).rstrip()"),
+    "dropped_call": ("return g(abs(a))", "return g(a)"),
+    "dropped_argument": ("return sorted(a, key=b)", "return sorted(a)"),
+    "wrong_loop_exit": ("for x in a:\n        break", "for x in a:\n        continue"),
+    "wrong_exception": ("raise KeyError(a)", "raise IndexError(a)"),
+    "emptied_function": (
+        f"{DOCUMENTED}# add first\n    c = a + b\n    return 2 * c",
+        f"{DOCUMENTED}raise NotImplementedError",
+    ),
+}
+
+
+def program(body):
+    method = f"def f(self, a, b):\n    {body}".replace("\n    ", "\n        ")
+    return f"X = 1 <  2\nclass C:\n    {method}\n"
+
+
+def mutants(text, kind=None):
+    found = (m for m in find_mutations("m.py", text) if kind in (None, m.kind))
+    return [plant({"m.py": text}, [mutation])["m.py"] for mutation in found]
+
+
+@pytest.mark.parametrize("kind", [kind.__name__ for kind in KINDS])
+def test_each_kind_makes_its_slip_and_changes_nothing_else(kind):
+    right, wrong = EXAMPLES[kind]
+    assert program(wrong) in mutants(program(right), kind)
+
+
+def test_a_dropped_statement_leaves_no_comment_or_gap():
+    text = "def f(a):\n    a = g(a)\n\n    # a may be empty\n    if a:\n        return\n\n    h()\n"
+    assert mutants(text, "dropped_guard") == ["def f(a):\n    a = g(a)\n\n    h()\n"]
+
+
+def test_a_block_never_starts_with_the_gap_of_a_dropped_statement():
+    text = "def f(a):\n    if a:\n        return\n\n    return a\n"
+    assert mutants(text, "dropped_guard") == ["def f(a):\n    return a\n"]
+
+
+def test_messages_annotations_and_logs_are_left_alone():
+    text = "def f(a: L[1]):\n    log.info('%d', a + 1)\n    raise Oops(f'{a + 1}', a - 1)\n"
+    assert mutants(text) == []
+
+
+def test_a_line_does_not_outgrow_the_file():
+    line = "    return a < ".ljust(79, "b")
+    assert mutants(f"def f(a):\n{line}\n", "wrong_boundary") == []
+    assert len(mutants(f"def f(a):\n{line[:-1]}\n", "wrong_boundary")) == 1
+
+
+def test_a_file_that_does_not_parse_has_no_mutations():
+    assert mutants("def f(:\n") == []
+
+
+@pytest.fixture(scope="module")
+def real():
+    text = (Path(patchbench.__file__).parent / "forge" / "scenarios.py").read_text("utf-8")
+    return text, list(find_mutations("m.py", text))
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.data())
+def test_a_mutation_changes_exactly_the_function_that_it_names(real, data):
+    text, mutations = real
+    mutation = data.draw(st.sampled_from(mutations))
+    before, after = (
+        {name: ast.dump(node) for name, node in outermost(ast.parse(source))}
+        for source in (text, plant({"m.py": text}, [mutation])["m.py"])
+    )
+    assert [name for name in before if before[name] != after[name]] == [mutation.function]
+
+
+def test_the_seed_alone_decides_the_order(real):
+    _, mutations = real
+    assert shuffled(mutations, 1) == shuffled(mutations[::-1], 1) != shuffled(mutations, 2)
