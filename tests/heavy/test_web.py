@@ -114,6 +114,13 @@ def test_markup_from_a_patch_is_shown_as_text(visit):
     assert page.title() == "PatchBench"
 
 
+def test_new_lines_are_indented_by_four(visit):
+    page = visit()
+    write(page, "def f():")
+    page.keyboard.type("\nif 1:\n2")
+    view(page, "Diff", "+        2")
+
+
 def test_tasks_are_found_by_split_difficulty_and_search(visit):
     page = visit()
     settle(page)

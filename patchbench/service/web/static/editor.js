@@ -8,10 +8,24 @@ async function until(condition) {
   }
 }
 
+// Gradio has no option for the indent, and CodeMirror's two spaces would break the Python around
+// each new line. So give four to the one setting whose default is two. If a later version cannot
+// be reached like this, the editor still works.
+function indentByFour(content) {
+  const state = (content.cmTile ?? content.cmView)?.view?.state;
+  if (!state) return;
+  const states = Object.getPrototypeOf(state);
+  const read = states.facet;
+  states.facet = function (setting) {
+    return setting.default === "  " ? "    " : read.call(this, setting);
+  };
+}
+
 export function attachEditor(frame, onSubmit) {
   const find = (selector) => frame.contentDocument?.querySelector(selector);
 
   const ready = until(() => find("#put") && find(".cm-content")).then(() => {
+    indentByFour(find(".cm-content"));
     const style = frame.contentDocument.createElement("link");
     style.rel = "stylesheet";
     style.href = new URL("editor.css", import.meta.url);
