@@ -101,7 +101,9 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         self, seed: int | None, task_id: str | None, split: str | None, index: int | None
     ) -> Task:
         for name, number in (("seed", seed), ("index", index)):
-            if number is not None and (isinstance(number, bool) or not hasattr(number, "__index__")):
+            if number is not None and (
+                isinstance(number, bool) or not hasattr(number, "__index__")
+            ):
                 raise InputError(f"{name} must be a whole number, not {number!r}")
         if task_id is not None:
             if split is not None:

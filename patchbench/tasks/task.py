@@ -53,6 +53,17 @@ class Project:
         files = [dict(self.reference), dict(self.support), dict(self.hidden)]
         return digest(*files, self.probes, settings)
 
+    @property
+    def one_file(self) -> bool:
+        return self.reference.keys() == {ONE_FILE_SOURCE}
+
+    @cached_property
+    def top_level_names(self) -> tuple[str, ...]:
+        """The names by which the sources are imported."""
+        roots = ["" if root == "." else f"{root}/" for root in self.settings.pythonpath]
+        paths = (p.removeprefix(r) for p in self.reference for r in roots if p.startswith(r))
+        return tuple(sorted({path.partition("/")[0].removesuffix(".py") for path in paths}))
+
     @cached_property
     def readable(self) -> Mapping[str, str]:
         """The support files that are text."""
@@ -74,6 +85,8 @@ class Record:
     # CPU seconds for the checks (and for "<import>") that are allowed more than the minimum.
     cpu_limits: Mapping[str, float] = field(default_factory=dict)
     plain: bool = False  # the tests need none of pytest's optional plugins
+    # Tests that pass without reaching their last line, as under a decorator that expects an error.
+    unfinished: frozenset[str] = frozenset()
     # By "path::function", the checks that run it; None where every step runs every check.
     # A function that runs at import is listed as run by every check.
     coverage: Mapping[str, Checks] | None = None
@@ -128,7 +141,7 @@ class Task:
     @property
     def path(self) -> str | None:
         """The file that an observation shows: None unless this is a one-file task."""
-        return ONE_FILE_SOURCE if self.project.reference.keys() == {ONE_FILE_SOURCE} else None
+        return ONE_FILE_SOURCE if self.project.one_file else None
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,0 +1,120 @@
+"""`patchbench tasks`: list, show, build, verify and export."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import asdict, astuple, fields
+from pathlib import Path
+
+from patchbench.errors import InputError, TaskError, UnsoundTaskError
+from patchbench.grading.feedback import failing_tests, printable
+from patchbench.grading.folders import build_directory, verify_tasks
+from patchbench.grading.grader import shared_grader
+from patchbench.tasks.export import export_task
+from patchbench.tasks.index import load_task, open_index
+from patchbench.tasks.task import Entry, Task
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+
+    def add(action: Callable[[argparse.Namespace], int]) -> argparse.ArgumentParser:
+        summary = action.__doc__
+        sub = actions.add_parser(action.__name__.strip("_"), help=summary, description=summary)
+        sub.set_defaults(action=action)
+        return sub
+
+    listing, show, build, verify, export = map(add, (_list, _show, _build, _verify, _export))
+    for sub in (show, export):
+        sub.add_argument("id", metavar="ID")
+    for sub in (build, export):
+        sub.add_argument("directory", metavar="DIR", type=Path)
+    for sub in (listing, verify):
+        sub.add_argument("--split", metavar="S", help="only this split")
+    for sub in (listing, show, verify, export):
+        sub.add_argument("--tasks", metavar="DIR", help="a directory of your own tasks")
+    listing.add_argument("--json", action="store_true", help="print a JSON list")
+    export.add_argument("--reference", action="store_true", help="the right program, not the bug")
+
+
+def run(args: argparse.Namespace) -> int:
+    code: int = args.action(args)
+    return code
+
+
+def _list(args: argparse.Namespace) -> int:
+    """list the tasks"""
+    entries = open_index(args.tasks).entries(args.split)
+    if args.json:
+        print(json.dumps([asdict(entry) for entry in entries]))
+        return 0
+    rows = [[field.name for field in fields(Entry)], *([*map(str, astuple(e))] for e in entries)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    print("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+    return 0
+
+
+def _summary(task: Task) -> str:
+    checks, failing = task.record.checks, task.baseline.failing
+    groups = {"visible": "visible tests", "hidden": "hidden tests", "probes": "probes"}
+    counts = [
+        f"{len(getattr(failing, group))} of {len(getattr(checks, group))} {label}"
+        for group, label in groups.items()
+        if getattr(checks, group)
+    ]
+    return f"the bug fails {', '.join(counts)}"
+
+
+def _show(args: argparse.Namespace) -> int:
+    """show a task as an agent first sees it"""
+    task = load_task(args.id, args.tasks)
+    entry = task.entry
+    facts = f"split {entry.split}, {entry.difficulty}, {entry.category}, {entry.max_steps} steps"
+    heading = f"{task.id}: {facts}, reward {task.reward_mode}\n{_summary(task)}"
+    code = f"--- {task.path}\n{task.sources[task.path]}" if task.path else "\n".join(task.sources)
+    parts = [heading, task.description, code.rstrip(), failing_tests(task.baseline.failing)]
+    print(printable("\n\n".join([*parts, task.baseline.output])))
+    return 0
+
+
+def _refuse(task_id: str, error: TaskError) -> None:
+    print(f"patchbench: {task_id}: {error}", file=sys.stderr)
+
+
+def _build(args: argparse.Namespace) -> int:
+    """run the tasks under DIR and record their baselines"""
+    code = 0
+    for task_id, outcome in build_directory(shared_grader(), args.directory):
+        if isinstance(outcome, Task):
+            print(f"built {task_id}: {_summary(outcome)}")
+        else:
+            _refuse(task_id, outcome)
+            code = max(code, 1 if isinstance(outcome, UnsoundTaskError) else 2)
+    return code
+
+
+def _verify(args: argparse.Namespace) -> int:
+    """check that references pass and bugs fail as recorded: the built-in tasks, or those in DIR"""
+    from tqdm import tqdm
+
+    index = open_index(args.tasks)
+    own = set(index.own_ids)
+    ids = [entry.id for entry in index.entries(args.split) if not args.tasks or entry.id in own]
+    if not ids:
+        raise InputError(f"there is no task to verify under {args.tasks}")
+    refused = 0
+    outcomes = verify_tasks(shared_grader(), index, ids)
+    for task_id, outcome in tqdm(outcomes, total=len(ids), unit="task", disable=None, leave=False):
+        if not isinstance(outcome, Task):
+            _refuse(task_id, outcome)
+            refused += 1
+    print(f"{len(ids) - refused} of {len(ids)} tasks verified")
+    return 1 if refused else 0
+
+
+def _export(args: argparse.Namespace) -> int:
+    """write a task's sources and visible tests, for plain pytest"""
+    export_task(load_task(args.id, args.tasks), args.directory, args.reference)
+    print(f"exported {args.id} to {args.directory}")
+    return 0

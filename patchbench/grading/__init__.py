@@ -1,0 +1,1 @@
+"""From a task and some sources to a verdict. No patch is ever compiled or run in this process."""

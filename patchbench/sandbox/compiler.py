@@ -1,0 +1,110 @@
+"""Compiling sources and tests. It runs none of them."""
+
+import ast
+import hashlib
+import inspect
+import warnings
+from collections import defaultdict
+from types import CodeType
+from typing import Any
+
+from _pytest.assertion.rewrite import rewrite_asserts
+
+from patchbench.sandbox.guards import COMPARE, FINISH, OPERATORS
+
+
+def compile_source(path: str, source: bytes) -> CodeType:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return compile(source, path, "exec", dont_inherit=True)
+
+
+def compile_tests(path: str, source: bytes) -> CodeType:
+    """With pytest's own assert rewriting, then with the calls that the guards need."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        tree = ast.parse(source, path)
+        rewrite_asserts(tree, source, path)
+        return compile(_Instrument().visit(tree), path, "exec", dont_inherit=True)
+
+
+def _call(name: str, at: ast.AST, *arguments: Any) -> ast.Call:
+    nodes = [a if isinstance(a, ast.expr) else ast.Constant(a) for a in arguments]
+    call = ast.Call(ast.Name(name, ast.Load()), nodes, [])
+    for node in (call, call.func, *nodes):
+        if not hasattr(node, "lineno"):
+            ast.copy_location(node, at)
+    return call
+
+
+class _Instrument(ast.NodeTransformer):
+    def __init__(self) -> None:
+        self._test: str | None = None
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        # pytest has already split the chained comparisons in asserts.
+        operator = type(node.ops[0]).__name__
+        if len(node.ops) > 1 or operator not in OPERATORS:
+            return node
+        return _call(COMPARE, node, operator, node.left, node.comparators[0])
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
+        outer, self._test = self._test, node.name if node.name.startswith("test") else None
+        self.generic_visit(node)
+        if self._test:
+            node.body.append(ast.copy_location(ast.Expr(_call(FINISH, node, node.name)), node))
+        self._test = outer
+        return node
+
+    visit_AsyncFunctionDef = visit_FunctionDef
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        self.generic_visit(node)
+        if not self._test:
+            return node
+        if node.value is not None:
+            node.value = _call(FINISH, node, self._test, node.value)
+            return node
+        return ast.copy_location(ast.Return(_call(FINISH, node, self._test)), node)
+
+
+def unit_name(path: str, code: CodeType) -> str:
+    """The outermost function that `code` belongs to, as "path::qualified.name"."""
+    return f"{path}::{code.co_qualname.partition('.<locals>')[0]}"
+
+
+def is_function(code: CodeType) -> bool:
+    return bool(code.co_flags & inspect.CO_NEWLOCALS)
+
+
+def digests(path: str, module: CodeType) -> dict[str, str]:
+    """A hash of each outermost function and, under `path` itself, of all that is outside them.
+
+    Comments, layout and line numbers do not count.
+    """
+    shapes: defaultdict[str, list[object]] = defaultdict(list)
+
+    def shape(code: CodeType, inside: bool) -> object:
+        if not inside and is_function(code):
+            shapes[unit_name(path, code)].append(shape(code, True))
+            return code.co_qualname
+        constants: list[object] = []
+        for value in code.co_consts:
+            if isinstance(value, CodeType):
+                constants.append(shape(value, inside))
+            elif isinstance(value, frozenset):
+                constants.append(sorted(map(repr, value)))
+            elif value == code.co_firstlineno and "__firstlineno__" in code.co_names:
+                constants.append(None)
+            else:
+                constants.append(hex(value) if type(value) is int else value)
+        names = (code.co_name, code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars)
+        counts = (code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_flags)
+        return (code.co_code, code.co_exceptiontable, constants, names, counts)
+
+    shapes[path].append(shape(module, False))
+    return {
+        unit: hashlib.blake2b(ascii(parts).encode(), digest_size=12).hexdigest()
+        for unit, parts in shapes.items()
+    }

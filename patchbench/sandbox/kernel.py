@@ -1,0 +1,58 @@
+"""The few Linux calls that Python does not wrap."""
+
+import ctypes
+import os
+import signal
+import sys
+
+LINUX = sys.platform == "linux"
+
+_PR_SET_PDEATHSIG = 1
+_PR_SET_SECCOMP = 22
+_PR_SET_NO_NEW_PRIVS = 38
+_SECCOMP_MODE_FILTER = 2
+_CAPABILITY_VERSION_3 = 0x20080522
+_BPF_INSTRUCTION_BYTES = 8
+
+libc = ctypes.CDLL(None, use_errno=True)
+_long = ctypes.c_long
+
+
+class _Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def _checked(result: int) -> int:
+    if result < 0:
+        code = ctypes.get_errno()
+        raise OSError(code, os.strerror(code))
+    return result
+
+
+def syscall(number: int, *arguments: int | bytes | None) -> int:
+    # Variadic: an int would be passed as 32 bits, with anything in the upper half.
+    wide = [_long(a) if isinstance(a, int) else a for a in arguments]
+    return _checked(libc.syscall(_long(number), *wide))
+
+
+def _prctl(option: int, first: int, second: object = None) -> None:
+    _checked(libc.prctl(option, _long(first), second, None, None))
+
+
+def drop_capabilities() -> None:
+    """Root stays uid 0, but with no more power than the owner of its files."""
+    header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
+    _checked(libc.capset(header, (ctypes.c_uint32 * 6)()))
+
+
+def forbid_new_privileges() -> None:
+    _prctl(_PR_SET_NO_NEW_PRIVS, 1)
+
+
+def die_with_parent() -> None:
+    _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def load_seccomp(bpf: bytes) -> None:
+    program = _Program(len(bpf) // _BPF_INSTRUCTION_BYTES, bpf)
+    _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program))

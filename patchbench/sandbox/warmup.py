@@ -1,0 +1,122 @@
+"""Everything that can be done before a fork is done here, once, on a program of our own."""
+
+import gc
+import importlib
+import marshal
+import os
+import random
+import signal
+import site
+import sys
+import tempfile
+import unittest
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from patchbench.sandbox import compiler
+from patchbench.sandbox.child import Child, Warm
+from patchbench.sandbox.guards import Guards
+from patchbench.sandbox.session import Session
+from patchbench.sandbox.tree import remove_tree
+from patchbench.sandbox.wire import Line
+
+# Light, and common in the programs under repair. Each one more makes every fork slower.
+_PRELOADED = "bisect calendar copy csv datetime heapq statistics string textwrap urllib.parse"
+_CANARY = b"def canary():\n    assert 1 + 1 == 3\n"
+_SOURCE = b"""
+import re
+
+class Words:
+    def __init__(self, text: str) -> None:
+        self.items = [word.strip() for word in re.split(",", text) if word]
+
+def first(text):
+    return Words(text).items[0]
+"""
+_TESTS = b"""
+import pytest
+from warm_program import first
+
+@pytest.mark.parametrize("text", ["a", "a,b"])
+def test_passes(text):
+    assert [first(text), 0.5] == ["a", pytest.approx(0.5)]
+
+def test_raises():
+    with pytest.raises(IndexError):
+        first("")
+
+def test_fails():
+    assert first("a") == "b"
+
+def test_errs():
+    first("")
+"""
+_PROBES = b"""
+from warm_program import first
+
+def probe_value():
+    return {"a": [first("a"), (1, 2.0)]}
+
+def probe_error():
+    first("")
+"""
+# Python specialises a function's bytecode in its first runs; in a child that would copy its pages.
+_ROUNDS = 10
+
+
+def prepare(root: str, packages: str, plugins: Sequence[str], off: Collection[str]) -> Warm:
+    for name in _PRELOADED.split():
+        importlib.import_module(name)
+    site.setquit()
+    site.sethelper()
+    sys.argv[:] = ["pytest"]
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # Temporary names end up in failure text, which must repeat.
+    vars(tempfile)["_Random"] = lambda: random.Random(0)
+    folders = (os.path.dirname(__file__), os.path.dirname(unittest.__file__))
+    ours = (*folders, *(f"{packages}/{name}/" for name in ("_pytest", "pluggy")))
+    guards = Guards(off, ours)
+    canary: dict[str, Any] = {}
+    exec(compiler.compile_tests("canary.py", _CANARY), canary)
+    warm = Warm(root, Session(root, plugins), guards, canary["canary"])
+    for number in range(_ROUNDS):
+        _rehearse_here(warm, f"{root}/warm{number}")
+    return warm
+
+
+def rehearse(child: Child, plain: bool = True) -> None:
+    """Grade our own small program."""
+    order = {"only": None, "skip": (), "cpu": {"": 60.0}, "explain": True}
+    settings = {"pythonpath": ["."], "shadowed": [], "pytest": {}, "tests": []}
+    settings |= {"plain": plain, "uses_any": False}  # type: ignore[dict-item]
+    files = {"warm_program.py": _SOURCE, "test_warm.py": _TESTS}
+    child.load("", 60.0, files, {"test_warm.py": _CODE[0]}, ["warm_program.py"], settings, 0, 0)
+    child.tests(["test_warm.py"], {}, {}, [], order)
+    child.probes(_CODE[1], order)
+
+
+_CODE = [marshal.dumps(compiler.compile_tests("test_warm.py", text)) for text in (_TESTS, _PROBES)]
+
+
+def _rehearse_here(warm: Warm, home: str) -> None:
+    saved = sys.path[:], sys.path_hooks[:], warm.guards.off
+    warm.guards.off = {"integrity"}  # An audit hook cannot be taken back.
+    os.mkdir(home)
+    with open(os.devnull, "wb") as sink:
+        rehearse(Child(warm, home, Line(sink.fileno(), sink.fileno())))
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    sys.path[:], sys.path_hooks[:], warm.guards.off = saved
+    for name in ("warm_program", "test_warm", "probes"):
+        del sys.modules[name]
+    os.chdir(warm.root)
+    tempfile.tempdir = warm.root
+    remove_tree(home)
+
+
+def freeze() -> None:
+    """Hide our own modules, and keep the collector off the pages that children share."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "patchbench"]:
+        del sys.modules[name]
+    sys.dont_write_bytecode = True
+    gc.collect()
+    gc.freeze()

@@ -1,0 +1,48 @@
+"""A task as a folder that plain pytest can run."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from patchbench.errors import InputError
+from patchbench.tasks.task import Task
+
+_CONFIG = "pytest.toml"  # pytest prefers it to any other settings, in this folder or above
+_PLUGIN = "patchbench_visible"
+_PLUGIN_TEXT = '''"""Keeps the task's visible tests, and drops those that the reference does not pass."""
+
+VISIBLE = set({names})
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if item.nodeid in VISIBLE]
+'''
+
+
+def _pytest_files(task: Task) -> dict[str, str]:
+    settings = task.project.settings
+    options = {**settings.pytest, "pythonpath": settings.pythonpath, "testpaths": settings.tests}
+    extra = {}
+    if task.record.coverage is not None:  # Only a forged project has tests that were left out.
+        names = json.dumps(sorted(task.record.checks.visible), indent=4, ensure_ascii=False)
+        extra[f"{_PLUGIN}.py"] = _PLUGIN_TEXT.format(names=names)
+        options["pythonpath"] = list(dict.fromkeys([*settings.pythonpath, "."]))
+        options["addopts"] = ["-p", _PLUGIN]
+    lines = [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in options.items()]
+    return {**extra, _CONFIG: "\n".join(["[pytest]", *lines, ""])}
+
+
+def export_task(task: Task, folder: Path, reference: bool = False) -> None:
+    """Write the sources and the visible tests. No file that differs is ever overwritten."""
+    texts: Mapping[str, str] = task.reference if reference else task.sources
+    if task.project.settings.tests and not task.project.one_file:
+        texts = {**texts, **_pytest_files(task)}
+    files = {**task.project.support, **{path: text.encode() for path, text in texts.items()}}
+    for path, data in files.items():
+        target = folder / path
+        ours = (data, *(t[path].encode() for t in (task.sources, task.reference) if path in t))
+        if target.exists() and (not target.is_file() or target.read_bytes() not in ours):
+            raise InputError(f"{target} exists and differs; export to another folder")
+    for path, data in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)

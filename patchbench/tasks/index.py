@@ -1,0 +1,175 @@
+"""Finding tasks by id and by split. A task's files are read only when it is asked for."""
+
+import difflib
+import os
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+from patchbench.errors import InputError, NotFoundError, TaskError
+from patchbench.tasks import files, store
+from patchbench.tasks.projects import BUGGY, HIDDEN, REFERENCE, SETTINGS, read_project
+from patchbench.tasks.store import Place
+from patchbench.tasks.task import Entry, Project, Record, Task
+
+CATALOG = Path(__file__).parents[1] / "catalog"
+BUILT_IN_SPLITS = ("core", "bugfixer", "cross_file", "train", "validation", "test")
+# A small directory is listed afresh each time. A large one's index is reused for a multiple of the
+# time that it took to make, so that a loop over its tasks does not spend its time listing them.
+SMALL_DIRECTORY = 100
+REUSE_FACTOR = 20
+_TREES = (REFERENCE, HIDDEN, BUGGY)
+_LEVELS = {"easy": 0, "medium": 1, "hard": 2}
+
+Listing = Mapping[str, tuple[Entry, Place]]
+
+
+def find_places(directory: str | os.PathLike[str]) -> Iterator[Place]:
+    """Every task at any depth under `directory`, in a fixed order."""
+    if not os.path.isdir(directory):
+        raise InputError(f"{os.fspath(directory)} is not a directory; name a folder of tasks")
+    pending = [os.path.abspath(directory)]
+    followed = {os.path.realpath(directory)}
+    while pending:
+        folder = pending.pop()
+        try:
+            entries = {entry.name: entry for entry in os.scandir(folder)}
+        except OSError as error:
+            raise TaskError(f"cannot read {folder}: {error.strerror}") from None
+        if store.TASK in entries:
+            yield Place(folder)
+        elif store.PACK in entries and SETTINGS in entries:
+            lines = files.read_text(entries[store.PACK].path).split("\n")
+            yield from (Place(folder, line) for line in lines if line.strip())
+        own = _TREES if store.TASK in entries or SETTINGS in entries else ()
+        for name, entry in sorted(entries.items(), reverse=True):
+            if name in own or name in files.LITTER or not entry.is_dir():
+                continue
+            if entry.is_symlink():
+                if (target := os.path.realpath(entry.path)) in followed:
+                    continue
+                followed.add(target)
+            pending.append(entry.path)
+
+
+def list_tasks(directory: str | os.PathLike[str], built_in: bool = False) -> Listing:
+    """The tasks under `directory` by id. Refuses a repeated id, or a user's in a built-in split."""
+    taken = {} if built_in else _catalog()
+    listing: dict[str, tuple[Entry, Place]] = {}
+    for place in find_places(directory):
+        entry = store.entry_of(place.documents()[0])
+        if entry.id in listing or entry.id in taken:
+            other = listing[entry.id][1].folder if entry.id in listing else "a built-in task"
+            raise TaskError(
+                f"the id {entry.id} is used by {other} and by {place.folder}; change one"
+            )
+        if entry.split in BUILT_IN_SPLITS and not built_in:
+            raise TaskError(f"{place.folder}: the split {entry.split} is built in; name another")
+        listing[entry.id] = (entry, place)
+    return listing
+
+
+@cache
+def _catalog() -> Listing:
+    def order(item: tuple[str, tuple[Entry, Place]]) -> tuple[int, int, str]:
+        entry = item[1][0]
+        written = entry.split in ("core", "bugfixer")
+        return BUILT_IN_SPLITS.index(entry.split), written and _LEVELS[entry.difficulty], entry.id
+
+    return dict(sorted(list_tasks(CATALOG, built_in=True).items(), key=order))
+
+
+def _signature(folder: str | Path) -> tuple[object, ...]:
+    """Changes when any file of the task or project in `folder` does."""
+    try:
+        entries = [entry for entry in os.scandir(folder) if entry.is_file()]
+        entries += [entry for tree in _TREES for entry in files.walk(f"{folder}/{tree}").values()]
+        return tuple((e.path, e.stat().st_size, e.stat().st_ctime_ns) for e in entries)
+    except OSError as error:
+        raise TaskError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+@lru_cache(maxsize=64)
+def _load_project(folder: Path, signature: object) -> tuple[Project, Record]:
+    project = read_project(folder)
+    return project, store.read_record(folder, project)
+
+
+@lru_cache(maxsize=256)
+def _load_task(place: Place, signature: object, project: Project, record: Record) -> Task:
+    return store.assemble(place, project, record)
+
+
+def load_place(place: Place) -> Task:
+    folder = place.project_folder(place.documents()[0])
+    signature = _signature(folder)
+    own = signature if str(folder) == place.folder else _signature(place.folder)
+    return _load_task(place, own, *_load_project(folder, signature))
+
+
+class TaskIndex:
+    """The built-in tasks, and those under `directory`."""
+
+    def __init__(self, directory: str | os.PathLike[str] | None = None) -> None:
+        own = {} if directory is None else list_tasks(directory)
+        self.own_ids = sorted(own)
+        self._listing = {**_catalog(), **{task_id: own[task_id] for task_id in self.own_ids}}
+        self._splits: dict[str, list[Entry]] = {}
+        for entry, _ in self._listing.values():
+            self._splits.setdefault(entry.split, []).append(entry)
+
+    def __contains__(self, task_id: object) -> bool:
+        return task_id in self._listing
+
+    def splits(self) -> dict[str, int]:
+        return {name: len(entries) for name, entries in self._splits.items()}
+
+    def entries(self, split: str | None = None) -> Sequence[Entry]:
+        if split is None:
+            return [entry for entry, _ in self._listing.values()]
+        if not isinstance(split, str) or split not in self._splits:
+            known = ", ".join(self._splits)
+            raise NotFoundError(f"there is no split {split!a:.80}; the splits are {known}")
+        return self._splits[split]
+
+    def entry_at(self, split: str, index: int) -> Entry:
+        entries = self.entries(split)
+        if not 0 <= index < len(entries):
+            raise NotFoundError(f"an index of the split {split} is from 0 to {len(entries) - 1}")
+        return entries[index]
+
+    def load(self, task_id: str) -> Task:
+        if not isinstance(task_id, str):
+            raise InputError(f"a task id is a string, not {type(task_id).__name__}")
+        if task_id not in self._listing:
+            near = difflib.get_close_matches(task_id[:80], self._listing, n=3, cutoff=0.5)
+            hint = ", ".join(near or list(self._listing)[:3])
+            raise NotFoundError(f"there is no task {task_id!a:.80}; the nearest ids are {hint}")
+        return load_place(self._listing[task_id][1])
+
+
+_recent: dict[str | None, tuple[TaskIndex, float]] = {}
+
+
+def open_index(tasks: str | os.PathLike[str] | None = None, *, fresh: bool = False) -> TaskIndex:
+    key = None if tasks is None else os.path.abspath(tasks)
+    index, expires = _recent.get(key, (None, 0.0))
+    if index is None or (key is not None and (fresh or time.monotonic() > expires)):
+        _catalog()
+        started = time.monotonic()
+        index = TaskIndex(tasks)
+        took = time.monotonic() - started
+        if len(_recent) > 16:
+            _recent.clear()
+        small = len(index.own_ids) <= SMALL_DIRECTORY
+        _recent[key] = (index, 0.0 if small else started + REUSE_FACTOR * took)
+    return index
+
+
+def load_task(task_id: str, tasks: str | os.PathLike[str] | None = None) -> Task:
+    """The task with this id, from the built-in ones or from the directory `tasks`."""
+    index = open_index(tasks)
+    if isinstance(task_id, str) and task_id not in index:
+        index = open_index(tasks, fresh=True)
+    return index.load(task_id)

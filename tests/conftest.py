@@ -1,0 +1,67 @@
+import json
+from textwrap import dedent
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from patchbench import load_task
+from patchbench.errors import TaskError
+from patchbench.grading.folders import build_directory
+from patchbench.grading.grader import shared_grader
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+BUGGY = "def double(x):\n    return x + 2\n"
+REFERENCE = "def double(x):\n    return x * 2\n"
+TESTS = """
+from buggy_code import double
+
+def test_two():
+    assert double(2) == 4
+
+def test_three():
+    assert double(3) == 6
+"""
+
+
+@pytest.fixture
+def tasks_dir(tmp_path):
+    folder = tmp_path / "tasks"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def write_task(tasks_dir):
+    """Write a one-file task, unbuilt, and return its folder. By default `double` adds two."""
+
+    def write(
+        id="demo", buggy=BUGGY, reference=REFERENCE, tests=TESTS, hidden=None, probes=None, **more
+    ):
+        folder = tasks_dir / id
+        folder.mkdir()
+        document = {"id": id, "description": "It gives wrong answers.", **more}
+        (folder / "task.json").write_text(json.dumps(document))
+        texts = {"buggy_code": buggy, "reference_code": reference, "test_code": tests}
+        for name, text in {**texts, "test_hidden": hidden, "probes": probes}.items():
+            if text is not None:
+                (folder / f"{name}.py").write_text(dedent(text), encoding="utf-8")
+        return folder
+
+    return write
+
+
+@pytest.fixture
+def make_task(write_task, tasks_dir):
+    """Write, build and load a one-file task."""
+
+    def make(*args, **kwargs):
+        [(task_id, outcome)] = build_directory(shared_grader(), write_task(*args, **kwargs))
+        if isinstance(outcome, TaskError):
+            raise outcome
+        return load_task(task_id, tasks=tasks_dir)
+
+    return make
