@@ -1,0 +1,137 @@
+"""Play tasks with a model and keep every episode; the same command resumes."""
+
+import argparse
+import shlex
+import sys
+from functools import partial
+from typing import TYPE_CHECKING
+
+from patchbench.errors import InputError
+from patchbench.evaluation.endpoint import Endpoint, find_endpoint, model_name
+from patchbench.evaluation.records import AGENTS, Plan, Settings, TaskFacts
+from patchbench.limits import ATTEMPTS, CONCURRENT_EPISODES, MODEL_SECONDS
+
+if TYPE_CHECKING:
+    from patchbench.evaluation.driver import PlayJobs
+
+DEFAULTS = Settings()
+SAMPLING_TEMPERATURE = 0.7
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", metavar="DIR", required=True, help="the run's folder")
+    add("--split", metavar="S", help="play every task of this split (default: core)")
+    add("--task", metavar="ID", nargs="+", action="extend", help="play only these tasks")
+    add("--tasks", metavar="DIR", help="offer these tasks beside the built-in ones")
+    add("--agent", choices=AGENTS, default="model", help="reference and noop need no model")
+    add("--model", metavar="M", help="the model's name (default: $MODEL_NAME)")
+    add("--base-url", metavar="U", help="its OpenAI-compatible endpoint (default: $API_BASE_URL)")
+    add("--attempts", metavar="K", type=int, default=1, help="episodes a task (default: 1)")
+    add("--concurrency", metavar="N", type=int, default=8, help="episodes at once (default: 8)")
+    add("--tools", action="store_true", help="offer the actions as tools, not only as text")
+    add(
+        "--temperature",
+        metavar="T",
+        type=float,
+        help=f"(default: 0 for one attempt, {SAMPLING_TEMPERATURE} for more)",
+    )
+    add(
+        "--max-tokens",
+        metavar="N",
+        type=int,
+        help=f"the longest reply (default: {DEFAULTS.max_tokens}, or half of a small context)",
+    )
+    for option, default, meaning in (
+        ("--context", DEFAULTS.context, "the model's context, in tokens"),
+        ("--timeout", MODEL_SECONDS, "seconds to wait for a reply"),
+    ):
+        add(option, metavar="N", type=int, default=default, help=f"{meaning} (default: {default})")
+
+
+def run(args: argparse.Namespace) -> int:
+    from patchbench.evaluation.driver import drive
+    from patchbench.evaluation.folder import open_folder, read_run
+    from patchbench.evaluation.summary import summarize
+    from patchbench.evaluation.terminal import report_text
+
+    _check_numbers(args)
+    tasks = _tasks(args)
+    endpoint = find_endpoint(args.base_url) if args.agent == "model" else None
+    plan = Plan(_settings(args, endpoint), tasks)
+    with open_folder(args.out, plan) as folder:
+        if folder.jobs():
+            try:
+                drive(folder, _play_jobs(args, plan.settings, endpoint))
+            except KeyboardInterrupt:
+                print("Interrupted. Repeat the command to resume.", file=sys.stderr)
+                return 130
+    figures = summarize(read_run(args.out))
+    print(report_text(figures))
+    print(f"\nFor charts and diffs: patchbench report {shlex.quote(args.out)}", file=sys.stderr)
+    return 1 if figures["errors"] or figures["missing"] else 0
+
+
+def _play_jobs(
+    args: argparse.Namespace, settings: Settings, endpoint: Endpoint | None
+) -> "PlayJobs":
+    from patchbench.evaluation.play import Player
+    from patchbench.evaluation.threads import play_in_threads
+    from patchbench.grading.grader import shared_grader
+
+    shared_grader().isolation()  # If patches cannot be graded, say so before paying for any.
+    player = Player(settings, endpoint, args.tasks, timeout=args.timeout)
+    return partial(play_in_threads, player, args.concurrency)
+
+
+def _check_numbers(args: argparse.Namespace) -> None:
+    for option, value, low, high in (
+        ("--attempts", args.attempts, 1, ATTEMPTS),
+        ("--concurrency", args.concurrency, 1, CONCURRENT_EPISODES),
+        ("--temperature", args.temperature or 0, 0, 2),
+        ("--timeout", args.timeout, 1, 86_400),
+        ("--context", args.context, 512, 100_000_000),
+    ):
+        if not low <= value <= high:
+            raise InputError(f"{option} must be from {low} to {high}, not {value}")
+    if args.max_tokens is not None and not 0 < args.max_tokens < args.context:
+        raise InputError(
+            f"--max-tokens ({args.max_tokens}) must be above 0 and below --context "
+            f"({args.context}), which holds the prompt too"
+        )
+
+
+def _tasks(args: argparse.Namespace) -> tuple[TaskFacts, ...]:
+    from patchbench.tasks.index import open_index
+
+    index = open_index(args.tasks)
+    in_split = [entry.id for entry in index.entries(args.split or "core")]
+    if args.tasks and not (args.split or args.task):
+        splits = ", ".join(index.splits())
+        print(f"Playing the split core. --split chooses among: {splits}", file=sys.stderr)
+    facts = []
+    for task in map(index.load, dict.fromkeys(args.task or in_split)):
+        entry = task.entry
+        if args.split and entry.split != args.split:
+            raise InputError(f"{task.id} is in {entry.split}, not {args.split}; leave out --split")
+        program = entry.program or task.id
+        facts.append(
+            TaskFacts(task.id, task.fingerprint, program, entry.difficulty, entry.category)
+        )
+    return tuple(facts)
+
+
+def _settings(args: argparse.Namespace, endpoint: Endpoint | None) -> Settings:
+    if endpoint is None:
+        return Settings(args.agent, args.attempts)
+    # At temperature 0 further attempts would only repeat the first.
+    usual = SAMPLING_TEMPERATURE if args.attempts > 1 else 0.0
+    return Settings(
+        attempts=args.attempts,
+        model=model_name(args.model),
+        base_url=endpoint.public_url,
+        temperature=usual if args.temperature is None else args.temperature,
+        max_tokens=args.max_tokens or min(DEFAULTS.max_tokens, args.context // 2),
+        context=args.context,
+        tools=args.tools,
+    )

@@ -1,0 +1,73 @@
+"""Bringing a run's folder up to date. Only this process writes to it, wherever jobs are played."""
+
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from patchbench.evaluation.folder import RunFolder
+from patchbench.evaluation.records import Episode, Job, PaidReply
+from patchbench.limits import ERRORS_IN_A_ROW
+
+# Plays the jobs, passing each new reply and each finished episode to the callback, from any thread
+# of this process. Once the event is set it starts nothing new, and returns when the rest is in.
+PlayJobs = Callable[[Sequence[Job], Callable[[PaidReply | Episode], None], threading.Event], None]
+
+
+def drive(folder: RunFolder, play_jobs: PlayJobs) -> None:
+    """Play what the folder still lacks.
+
+    Raises:
+        KeyboardInterrupt: after Ctrl-C, once the replies that were under way are stored.
+    """
+    jobs = folder.jobs()
+    total = len(folder.plan.tasks) * folder.plan.settings.attempts
+    stop, turn = threading.Event(), threading.Lock()
+    errors = streak = 0
+
+    def record(event: PaidReply | Episode) -> None:
+        nonlocal errors, streak
+        with turn:
+            folder.append(event)
+            if isinstance(event, PaidReply):
+                return
+            errors += event.error is not None
+            streak = streak + 1 if event.error else 0
+            bar.set_postfix(solved=folder.solved, errors=errors, refresh=False)
+            bar.update()
+            if streak == ERRORS_IN_A_ROW:
+                bar.write(f"Stopping, since {streak} episodes in a row had errors.", sys.stderr)
+                stop.set()
+
+    # In a log file each redraw is kept, so there are few.
+    pace = 0.1 if sys.stderr.isatty() else 30
+    bar = tqdm(total=total, initial=total - len(jobs), unit="episode", mininterval=pace)
+    with bar, _stopping_on_interrupt(stop):
+        play_jobs(jobs, record, stop)
+
+
+@contextmanager
+def _stopping_on_interrupt(stop: threading.Event) -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        if interrupted:
+            raise KeyboardInterrupt
+        interrupted = True
+        stop.set()
+        print("\nWaiting for the replies under way. Ctrl-C again drops them.", file=sys.stderr)
+
+    previous = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    if interrupted:
+        raise KeyboardInterrupt

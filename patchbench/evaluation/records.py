@@ -1,0 +1,136 @@
+"""What a run stores. Plain, picklable values; a change that old runs cannot meet bumps FORMAT."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+FORMAT = 1
+AGENTS = ("model", "reference", "noop")
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """Everything that can change a result. Never a key."""
+
+    agent: str = "model"
+    attempts: int = 1
+    model: str = ""
+    base_url: str = ""
+    temperature: float = 0.0
+    max_tokens: int = 4096
+    context: int = 32768
+    tools: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.model or self.agent
+
+
+@dataclass(frozen=True, slots=True)
+class TaskFacts:
+    id: str
+    fingerprint: str
+    program: str
+    difficulty: str
+    category: str
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """The contents of run.json."""
+
+    settings: Settings
+    tasks: tuple[TaskFacts, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    id: str
+    name: str
+    arguments: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """One answer of the model. Token counts are None where the endpoint gives none."""
+
+    text: str
+    calls: tuple[Call, ...] = ()
+    reasoning: str = ""
+    cut_off: bool = False
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    dropped: int = 0  # earlier exchanges left out of the request, to fit the context
+
+
+@dataclass(frozen=True, slots=True)
+class PaidReply:
+    """A reply with its place, noted before it is acted on."""
+
+    task_id: str
+    attempt: int
+    number: int
+    reply: Reply
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One action and what came of it. Of several tool calls, the first carries the reply."""
+
+    reply: Reply | None
+    action: dict[str, Any]
+    step: int  # steps spent so far; a free look-up does not raise it
+    done: bool
+    status: str | None
+    reward: float
+    score: float
+    output: str
+    feedback: str  # as the model was told
+    diff: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """Why an episode stopped through no failure of the model's."""
+
+    kind: Literal["endpoint", "grader_error", "environment"]
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    task_id: str
+    attempt: int
+    solved: bool = False
+    score: float = 0.0
+    steps: int = 0
+    end: str | None = None
+    # The visible tests pass but hidden checks fail. None where no visible test failed at first.
+    visible_only: bool | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    seconds: float = 0.0
+    error: Fault | None = None
+    system: str = ""
+    prompt: str = ""
+    turns: tuple[Turn, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """An episode to play, with the replies that an earlier try at it has already paid for."""
+
+    task_id: str
+    attempt: int = 0
+    paid: tuple[Reply, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A plan, and the latest try at each of its episodes so far."""
+
+    plan: Plan
+    episodes: tuple[Episode, ...]
+
+    @property
+    def missing(self) -> int:
+        return len(self.plan.tasks) * self.plan.settings.attempts - len(self.episodes)
