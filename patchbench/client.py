@@ -71,7 +71,7 @@ class PatchBenchClient(EnvClient):  # type: ignore[misc]
             base_url = LOCAL_SERVER
         super().__init__(base_url, message_timeout_s=message_timeout_s, headers=headers, **options)
         self._blocking = super().sync()  # Made now, so that racing threads cannot each make one.
-        self._episode_socket: object = None
+        self._episode_socket: Any = None
         self._turns: tuple[asyncio.AbstractEventLoop, asyncio.Lock] | None = None
 
     def _step_payload(self, action: PatchBenchAction | Mapping[str, Any]) -> dict[str, Any]:

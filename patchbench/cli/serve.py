@@ -50,9 +50,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from patchbench.grading.grader import Grader
-    from patchbench.tasks.index import open_index
-
     from patchbench.rewards import reward_function
+    from patchbench.tasks.index import open_index
 
     # Whatever can be refused is refused before the seconds that importing OpenEnv takes.
     if args.workers is not None and args.workers < 1:

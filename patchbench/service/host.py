@@ -38,7 +38,7 @@ class Host:
         return PatchBenchEnv(self.tasks, self._reward_mode, grader=self.grader)
 
     async def reset(self, seat: Seat, request: Reset) -> PatchBenchObservation:
-        arguments = vars(request) | {"episode_id": seat.id or request.episode_id}
+        arguments: dict[str, Any] = vars(request) | {"episode_id": seat.id or request.episode_id}
         with self.admission.admit():
             async with seat.turn:
                 # In a thread, because a task's first use reads it from disk.

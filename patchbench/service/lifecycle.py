@@ -32,7 +32,7 @@ def log_to_stderr() -> None:
 @asynccontextmanager
 async def running(host: Host) -> AsyncIterator[None]:
     _allow_a_socket_an_episode()
-    await asyncio.to_thread(_report_isolation, host.grader)
+    await asyncio.to_thread(_warm_up, host.grader)
     # Otherwise each full collection walks all that OpenEnv imports, and every step waits for it.
     gc.freeze()
     try:
@@ -51,18 +51,12 @@ def _allow_a_socket_an_episode() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _report_isolation(grader: Grader) -> None:
+def _warm_up(grader: Grader) -> None:
+    """Start the fork server before the first patch comes. It warns if a guard is missing."""
     try:
-        level = grader.isolation()
+        log.info("grading on %d workers with isolation %s", grader.workers, grader.isolation())
     except SandboxError as error:
         log.error("patches cannot be graded: %s", error)
-        return
-    if level != "full":
-        log.warning(
-            "isolation is %s: a patch could reach beyond its sandbox. `patchbench doctor` says "
-            "what is missing, and --require-isolation refuses to start like this.",
-            level,
-        )
 
 
 @contextmanager

@@ -113,7 +113,7 @@ async def play(host: Host, seat: Seat, call: Message) -> dict[str, Any]:
     if isinstance(call, StartEpisode):
         seen = await host.reset(seat, validate(Reset, vars(call)))
         # The prompt's last part teaches a reply format, and this agent has tools instead.
-        return _result(render(seen).rsplit("\n\n# How to answer", 1)[0], vars(seen))
+        return _result(render(seen).rsplit("\n\n# How to answer", 1)[0], seen.model_dump())
     answer = await host.step(seat, validate(Step, {"action": _action(call)}))
     seen = PatchBenchObservation(**parse_json(answer)["observation"])
-    return _result(render_feedback(seen), vars(seen))
+    return _result(render_feedback(seen), seen.model_dump())

@@ -6,9 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 from live_server import live_server, wait_until
-from patchbench.grading.grader import Grader
+from starlette.testclient import TestClient
 
 from patchbench import PatchBenchAction, PatchBenchClient, cli
+from patchbench.grading import grader
+from patchbench.service.app import create_app
 
 UVICORN = (sys.executable, "-m", "uvicorn", "server.app:app")
 
@@ -38,18 +40,22 @@ def test_under_plain_uvicorn_with_a_key_sigterm_finishes_the_steps_under_way(fix
         assert "Traceback" not in server.log
 
 
-@pytest.mark.parametrize(("level", "warnings"), [("full", 0), ("partial", 1)])
-def test_missing_isolation_is_warned_of_once(serve, grader, caplog, level, warnings):
-    grader.isolation = lambda: level
-    http = serve()
-    assert http.get("/health").json() == {"status": "healthy", "isolation": level}
-    assert [r.levelno for r in caplog.records if "isolation" in r.message] == [
-        logging.WARNING
-    ] * warnings
+def test_missing_isolation_is_reported_and_warned_of_once(caplog, monkeypatch):
+    class OnAnOldKernel(grader.Server):
+        def __init__(self, *arguments):
+            super().__init__(*arguments)
+            self.missing = {"landlock": "the kernel is too old"}
+
+    monkeypatch.setattr(grader, "Server", OnAnOldKernel)
+    with TestClient(create_app()) as http:
+        for _ in range(2):
+            assert http.get("/health").json() == {"status": "healthy", "isolation": "partial"}
+    (warning,) = [record for record in caplog.records if record.levelno >= logging.WARNING]
+    assert "landlock" in warning.message
 
 
 def test_require_isolation_refuses_to_start_without_it(monkeypatch, capsys):
-    monkeypatch.setattr(Grader, "isolation", lambda _: "partial")
+    monkeypatch.setattr(grader.Grader, "isolation", lambda _: "partial")
     assert cli.main(["serve", "--host", "127.0.0.1", "--port", "0", "--require-isolation"]) == 1
     assert "isolation is partial" in capsys.readouterr().err
 
