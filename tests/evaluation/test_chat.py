@@ -1,0 +1,114 @@
+import math
+import threading
+import time
+from email.utils import formatdate
+
+import pytest
+from scripted_endpoint import Response, completion, failure, in_order
+
+from patchbench.errors import InputError
+from patchbench.evaluation.chat import Chat, EndpointError, retry_after
+from patchbench.evaluation.endpoint import DEFAULT_URL, Endpoint, find_endpoint
+from patchbench.evaluation.records import Settings
+from patchbench.limits import MODEL_TRIES
+
+
+def ask(timeout=30, deadline=math.inf):
+    chat = Chat(find_endpoint(), Settings(model="m"), timeout, deadline, threading.Event())
+    return chat.ask([{"role": "user", "content": "hello"}], 50, [])
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        failure(429),
+        failure(500),
+        Response(200, "<html>Bad gateway</html>"),
+        Response(200, {"choices": []}),
+        completion("half a rep", "error"),
+    ],
+)
+def test_passing_trouble_is_retried_and_lasting_trouble_is_reported(endpoint, trouble):
+    endpoint.script = in_order(trouble, trouble, "fine", trouble)
+    assert ask().text == "fine"
+    with pytest.raises(EndpointError):
+        ask()
+    assert len(endpoint.requests) == 3 + MODEL_TRIES
+
+
+def test_a_refusal_is_not_retried(endpoint):
+    endpoint.script = in_order(failure(404, "no such\n\x1b[2Jmodel"))
+    with pytest.raises(EndpointError, match=r"^HTTP 404: no such \?\[2Jmodel$"):
+        ask()
+    assert len(endpoint.requests) == 1
+
+
+def test_the_next_try_waits_as_long_as_retry_after_says(endpoint):
+    endpoint.script = in_order(failure(429, headers={"Retry-After": "0.3"}), "fine")
+    assert ask().text == "fine"
+    assert endpoint.requests[1].time - endpoint.requests[0].time >= 0.3
+
+
+def test_retry_after_is_read_in_each_of_its_forms():
+    assert retry_after({"retry-after": "7"}) == 7
+    assert retry_after({"retry-after": "1", "retry-after-ms": "250"}) == 0.25
+    assert 3000 < retry_after({"retry-after": formatdate(time.time() + 3600, usegmt=True)}) <= 3600
+    assert [retry_after({"retry-after": text}) for text in ("soon", "nan", "-1")] == [None] * 3
+
+
+@pytest.mark.parametrize(("wait", "seconds_left"), [(86_400, math.inf), (300, 60)])
+def test_a_wait_past_the_limit_or_the_deadline_ends_the_try(endpoint, wait, seconds_left):
+    endpoint.script = in_order(failure(429, headers={"Retry-After": wait}))
+    with pytest.raises(EndpointError, match="429"):
+        ask(deadline=time.time() + seconds_left)
+    assert len(endpoint.requests) == 1
+
+
+def test_an_endpoint_that_never_answers_times_out(endpoint):
+    release = threading.Event()
+    endpoint.script = lambda request: str(release.wait(30))
+    with pytest.raises(EndpointError, match="no answer"):
+        ask(timeout=0.05)
+    release.set()
+
+
+def test_the_length_limit_is_renamed_for_a_model_that_asks(endpoint):
+    refusal = "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
+    endpoint.script = lambda r: failure(400, refusal) if "max_tokens" in r.body else "fine"
+    assert ask().text == "fine"
+    assert endpoint.requests[-1].body["max_completion_tokens"] == 50
+
+
+def test_loosely_compatible_answers_are_read(endpoint):
+    call = {"function": {"name": "read", "arguments": {"path": "a.py"}}}
+    parts = [{"type": "text", "text": "a\ud800"}]
+    endpoint.script = in_order(completion(parts, usage=None, tool_calls=[call]))
+    reply = ask()
+    assert (reply.text, reply.prompt_tokens) == ("a?", None)
+    assert reply.calls[0].arguments == '{"path": "a.py"}'
+
+
+def test_keys_are_taken_in_the_stated_order(endpoint, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "third")
+    monkeypatch.setenv("HF_TOKEN", " first\n")
+    ask()
+    monkeypatch.setenv("HF_TOKEN", "")
+    ask()
+    monkeypatch.delenv("API_KEY")
+    ask()
+    sent = [request.authorization for request in endpoint.requests]
+    assert sent == ["Bearer first", "Bearer sk-scripted-0123456789", "Bearer third"]
+
+
+@pytest.mark.parametrize("url", ["", DEFAULT_URL + "/", DEFAULT_URL.upper()])
+def test_an_openai_key_is_never_meant_for_the_default_endpoint(endpoint, monkeypatch, url):
+    monkeypatch.delenv("API_KEY")
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-private")
+    monkeypatch.setenv("API_BASE_URL", url)
+    with pytest.raises(InputError, match="never sent"):
+        find_endpoint()
+
+
+def test_a_placeholder_key_is_not_cut_out_of_the_models_code():
+    code = "anything = none"
+    assert [Endpoint("http://h", key).scrub_reply(code) for key in code.split(" = ")] == [code] * 2
