@@ -5,6 +5,7 @@ name, and tests that call each other are joined, so none of them can give anothe
 """
 
 import ast
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
@@ -22,8 +23,32 @@ def name_of(test: str) -> str:
     return test.partition("::")[2].partition("[")[0].rpartition("::")[2]
 
 
+def definition_of(test: str) -> tuple[str, str]:
+    return test.partition("::")[0], name_of(test)
+
+
 def functions_in(files: Mapping[str, bytes]) -> set[str]:
     return {f.name for tree in _trees(files).values() for _, f in outermost(tree)}
+
+
+def numbered_by_chance(files: Mapping[str, bytes], tests: Iterable[str]) -> set[str]:
+    """The tests whose cases come from a set: `[value3]` is another case in the next process."""
+    over_sets = set()
+    for path, tree in _trees(files).items():
+        tables = [s for s in tree.body if isinstance(s, ast.Assign) and _is_set(s.value)]
+        names = {ast.unparse(table.targets[0]) for table in tables}
+        for _, function in outermost(tree):
+            calls = [call for call in function.decorator_list if isinstance(call, ast.Call)]
+            cases = [case for call in calls for case in call.args[1:2]]
+            if any(_is_set(case) or ast.unparse(case) in names for case in cases):
+                over_sets.add((path, function.name))
+    suspects = [test for test in tests if definition_of(test) in over_sets]
+    numbered = {definition_of(t) for t in suspects if re.search(r"\[.*[a-z_]\d+[-\]]", t)}
+    return {test for test in suspects if definition_of(test) in numbered}
+
+
+def _is_set(node: ast.expr) -> bool:
+    return isinstance(node, ast.Set | ast.SetComp) or ast.unparse(node).startswith("set(")
 
 
 def groups(files: Mapping[str, bytes], tests: Iterable[str]) -> list[Group]:

@@ -149,7 +149,7 @@ def _arguments(args: Any, kwargs: dict[str, Any]) -> str:
 def _write(value: Any) -> str:
     """An expression that gives an equal value."""
     kind = type(value)
-    if kind in (list, tuple, set, frozenset, dict) and len(value) > 50:
+    if kind in (list, tuple, set, frozenset, dict, range) and len(value) > 50:
         raise Unwritable
     if kind is float and not math.isfinite(value):
         return f"float({str(value)!r})"

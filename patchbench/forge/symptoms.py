@@ -53,7 +53,8 @@ def describe(baseline: Verdict, mutations: Sequence[Mutation]) -> str:
 
     places = [part for m in mutations for part in re.split(r"[./]", m.place.replace("::", "."))]
     for match in filter(None, (_PLAIN_COMPARISON.fullmatch(s) for s in lines if len(s) < 100)):
-        if "`" not in match[0] and not any(_mentions(match[0], place) for place in places):
+        telling = "`" not in match[0] and match[1] not in ("True", "False")
+        if telling and not any(_mentions(match[0], place) for place in places):
             report += f" For instance, `{match[1]}` and `{match[2]}` should be equal."
             break
     return f"{report} There may be several causes. Repair the sources."

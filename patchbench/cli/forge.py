@@ -1,0 +1,84 @@
+"""Turn a project with a pytest suite into verified tasks."""
+
+import argparse
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from patchbench.errors import InputError
+
+DEFAULT_COUNT = 250
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "source", nargs="?", metavar="SOURCE", help="a project folder, an sdist, or name==version"
+    )
+    parser.add_argument("--preset", choices=["libraries"], help="pinned libraries, for SOURCE")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a tasks directory")
+    parser.add_argument(
+        "--count",
+        type=int,
+        default=DEFAULT_COUNT,
+        metavar="N",
+        help="the most tasks to keep from a project (default: %(default)s)",
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="picks the bugs")
+    parser.add_argument(
+        "--skip",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="do without these tests: a file, a folder or a test's name; may be repeated",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    _check(args)
+
+    from patchbench.forge.preset import LIBRARIES, open_library
+    from patchbench.forge.progress import summary
+    from patchbench.forge.projects import forge_project, open_source
+    from patchbench.forge.smith import Tally
+    from patchbench.grading.grader import shared_grader
+
+    total = Tally()
+    try:
+        # All are fetched first, so that a missing one is known at once.
+        sources = (
+            [*map(open_library, LIBRARIES)]
+            if args.preset
+            else [open_source(args.source, args.skip)]
+        )
+        for source in sources:
+            tally = forge_project(shared_grader(), source, args.out, args.count, args.seed)
+            print(summary(source.program, tally), flush=True)
+            total.add(tally)
+    except KeyboardInterrupt:
+        print("Interrupted. The same command goes on from here.", file=sys.stderr)
+        return 130
+    except OSError as error:
+        raise InputError(f"{error}. Mend that, and the same command goes on from here.") from error
+    if args.preset:
+        print(summary("all libraries", total))
+    if not total.kept:
+        print("No bug made a sound task. The project needs tests that check more of its functions.")
+        return 1
+    print(f"List them with: patchbench tasks list --tasks {shlex.quote(str(args.out))}")
+    return 0
+
+
+def _check(args: argparse.Namespace) -> None:
+    if (args.source is None) == (args.preset is None):
+        raise InputError("Give either a SOURCE to forge or --preset libraries.")
+    if args.preset and args.skip:
+        raise InputError("--skip goes with a SOURCE, not with --preset.")
+    if args.count < 1:
+        raise InputError(f"--count must be 1 or more, not {args.count}.")
+    out = args.out.resolve()
+    nearest = next(path for path in (out, *out.parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"--out needs a folder that can be written, and {nearest} is not one.")
+    if args.source and out == Path(args.source).resolve():
+        raise InputError("--out is the project's own folder. Choose another.")

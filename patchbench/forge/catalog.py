@@ -1,0 +1,61 @@
+"""Rebuilds the built-in catalog: `python -m patchbench.forge.catalog [NAME …]`."""
+
+import argparse
+from itertools import islice
+from pathlib import Path
+
+from patchbench.forge.journal import Journal
+from patchbench.forge.progress import Progress, summary
+from patchbench.forge.smith import Smith, Subject, Tally
+from patchbench.grading.build import record_reference
+from patchbench.grading.grader import Grader, shared_grader
+from patchbench.tasks import store
+from patchbench.tasks.projects import read_options, read_project
+
+PROGRAMS = Path(__file__).parents[1] / "catalog" / "programs"
+TASKS_PER_PROGRAM = 32
+SEED = 0
+
+# Named, not drawn, so that adding a program never moves another between splits.
+HELD_OUT = {
+    "validation": (),
+    "test": (),
+}
+
+
+def split_of(program: str) -> str:
+    return next((split for split, programs in HELD_OUT.items() if program in programs), "train")
+
+
+def forge_program(grader: Grader, folder: Path) -> Tally:
+    """Write the program's record and its pack of tasks beside it."""
+    name, project = folder.name, read_project(folder)
+    record, _ = record_reference(grader, project)
+    category = read_options(folder)["category"]
+    subject = Subject(name, project, record, lambda _: split_of(name), category, {"licence": "MIT"})
+    smith = Smith(grader, subject, SEED, Journal())
+    tasks = []
+    with Progress(name, TASKS_PER_PROGRAM) as progress:
+        for task in filter(None, islice(smith.tasks(), TASKS_PER_PROGRAM)):
+            tasks.append(task)
+            progress.advance(smith.tally.tried)
+    store.write_record(folder, project, record)
+    store.write_pack(folder, sorted(tasks, key=lambda task: task.id))
+    return smith.tally
+
+
+def main() -> None:
+    names = sorted(path.parent.name for path in PROGRAMS.glob("*/project.json"))
+    parser = argparse.ArgumentParser(description="Rebuild the built-in catalog in place.")
+    parser.add_argument("programs", nargs="*", metavar="NAME", help="default: every program")
+    chosen = parser.parse_args().programs or names
+    if unknown := set(chosen) - set(names):
+        parser.error(f"no program is called {min(unknown)!r}; they are in {PROGRAMS}")
+    total = Tally()
+    for name in chosen:
+        total.add(forge_program(shared_grader(), PROGRAMS / name))
+    print(summary("catalog", total))
+
+
+if __name__ == "__main__":
+    main()

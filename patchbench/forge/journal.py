@@ -1,0 +1,48 @@
+"""Remembers what each run showed, so that an interrupted forge goes on where it stopped."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from patchbench.errors import InputError
+
+NAME = "forge.jsonl"
+FORMAT = 1
+
+
+class Journal:
+    """One JSON line a result. With no folder it remembers nothing beyond this process."""
+
+    def __init__(self, folder: Path | None = None, source: str = "") -> None:
+        self._path = folder / NAME if folder else None
+        self._results: dict[str, Any] = {}
+        self._header = {"format": FORMAT, "source": source}
+        if folder and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            self._read(folder)
+
+    def _read(self, folder: Path) -> None:
+        path = folder / NAME
+        lines = path.read_text("utf-8", "replace").splitlines() if path.is_file() else []
+        if lines[:1] != [json.dumps(self._header)]:
+            raise InputError(
+                f"{folder} already holds something else, perhaps the tasks of another version of "
+                "this project. Choose another --out, or remove that folder."
+            )
+        for line in lines[1:]:
+            try:
+                self._results.update(json.loads(line))
+            except (ValueError, TypeError):  # cut short by a kill; that run is simply made again
+                continue
+
+    def get(self, key: str) -> Any:
+        return self._results.get(key)
+
+    def put(self, key: str, result: Any) -> None:
+        if self._results.get(key) == result:
+            return
+        self._results[key] = result
+        if self._path:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with self._path.open("a", encoding="utf-8") as file:
+                header = "" if file.tell() else json.dumps(self._header)
+                file.write(f"{header}\n{json.dumps({key: result})}")

@@ -1,0 +1,81 @@
+"""What the forge tells its user: progress on standard error, and a summary at the end."""
+
+import sys
+from collections import Counter, defaultdict
+from typing import Self
+
+from tqdm import tqdm
+
+from patchbench.forge.prepare import Prepared, advice
+from patchbench.forge.smith import Tally
+
+_TRAITS = (
+    "several bugs",
+    "bugs in several files",
+    "a place that no failure names",
+    "a failing probe",
+)
+_REASONS_SHOWN = 8
+
+
+class Progress:
+    """A bar on a terminal, and a few plain lines in a log."""
+
+    def __init__(self, program: str, count: int) -> None:
+        self._program, self._count, self._kept = program, count, 0
+        self._bar = tqdm(desc=program, total=count, unit="task", leave=False, disable=None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._bar.close()
+
+    def announce(self, text: str) -> None:
+        # Test names and errors are the project's text, which must not steer a terminal.
+        printable = "".join(char if char.isprintable() else "?" for char in text)
+        tqdm.write(f"{self._program}: {printable}", file=sys.stderr)
+
+    def advance(self, tried: int) -> None:
+        self._kept += 1
+        self._bar.set_postfix_str(f"{tried} bugs tried", refresh=False)
+        self._bar.update()
+        if self._bar.disable and self._kept % max(10, self._count // 10) == 0:
+            self.announce(f"{self._kept}/{self._count} tasks, {tried} bugs tried")
+
+    def warn_of(self, ready: Prepared) -> None:
+        checks = ready.record.checks
+        self.announce(
+            f"{len(checks.visible)} visible tests, {len(checks.hidden)} hidden tests, "
+            f"{len(checks.probes)} probes"
+        )
+        by_reason = defaultdict(list)
+        for name, why in ready.left_out.items():
+            by_reason[why].append(name)
+        # Real failures first: a skip is usually what the project meant.
+        reasons = sorted(by_reason, key=lambda why: why.startswith(("Skipped", "XFailed")))
+        for why in reasons[:_REASONS_SHOWN]:
+            first, *rest = by_reason[why]
+            others = f" and {len(rest)} more" if rest else ""
+            missing = "No module named" in why or "not found" in why
+            hint = f" {advice(ready.project, why)}" if missing else ""
+            self.announce(f"left out {first}{others}: {why}.{hint}")
+        if rest_count := sum(len(by_reason[why]) for why in reasons[_REASONS_SHOWN:]):
+            self.announce(f"left out {rest_count} more tests, which forge.jsonl lists")
+
+
+def summary(name: str, tally: Tally) -> str:
+    total = tally.kept.total()
+    lines = [f"{name}: kept {total} tasks, from {tally.tried} bugs tried"]
+    if total:
+        lines += [f"  {_listed(tally.kept)}", f"  {_listed(tally.splits)}"]
+        for trait in _TRAITS:
+            lines.append(
+                f"  {tally.traits[trait]:5} ({tally.traits[trait] / total:4.0%}) have {trait}"
+            )
+    lines += [f"  {count:5} dropped: {why}" for why, count in tally.dropped.most_common()]
+    return "\n".join(lines)
+
+
+def _listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.most_common())

@@ -1,0 +1,103 @@
+import pytest
+
+from patchbench.errors import InputError
+from patchbench.forge.projects import open_source
+
+CODE = "def f(a):\n    b = a + 1\n    if b:\n        c = b * 2\n        return c\n    return 0\n"
+TEST = "import lib\n\ndef test_f():\n    assert lib.f(1) == 4\n"
+
+
+@pytest.fixture
+def found(tmp_path):
+    def find(files, skip=()):
+        for name, content in files.items():
+            path = tmp_path / "My Lib" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return open_source(str(tmp_path / "My Lib"), skip)
+
+    return find
+
+
+@pytest.mark.parametrize(
+    ("source", "test", "root"),
+    [
+        ("lib.py", "test_lib.py", "."),
+        ("lib.py", "tests.py", "."),
+        ("lib/__init__.py", "tests/unit/lib_test.py", "."),
+        ("lib/__init__.py", "lib/tests/test_lib.py", "."),
+        ("lib/__init__.py", "lib/test_lib.py", "."),
+        ("src/lib/__init__.py", "tests/test_lib.py", "src"),
+        ("src/lib.py", "test/test_lib.py", "src"),
+        ("python/lib/__init__.py", "tests/test_lib.py", "python"),
+        ("app/lib.py", "app/test_lib.py", "app"),
+    ],
+)
+def test_sources_and_tests_are_found_in_every_layout(found, source, test, root):
+    project = found({source: CODE, test: TEST, "setup.py": "raise SystemExit\n"}).project
+    assert project.reference == {source: CODE}
+    assert project.settings.tests == (test,)
+    assert root in project.settings.pythonpath
+
+
+def test_no_second_copy_of_a_source_and_no_private_file_is_taken(found):
+    copies = ["build/lib/lib.py", "docs/lib.rst", "tests/data/old.txt", "lib.py.orig", ".git/x"]
+    kept = ["tests/data/rows.csv", "tests/conftest.py", "tests/helper.py", "LICENSE", "README.md"]
+    files = {"lib.py": CODE, "tests/test_lib.py": TEST, ".env": "KEY=1", "notes.txt": "mine"}
+    project = found(files | dict.fromkeys(copies, CODE) | dict.fromkeys(kept, "x = 1\n")).project
+    assert sorted(project.support) == sorted([*kept, "tests/test_lib.py"])
+
+
+def test_a_link_out_of_the_project_is_not_followed(found, tmp_path):
+    (tmp_path / "decoy").write_text("private")
+    (tmp_path / "My Lib/tests").mkdir(parents=True)
+    (tmp_path / "My Lib/tests/data").symlink_to(tmp_path / "decoy")
+    assert list(found({"lib.py": CODE, "tests/test_a.py": TEST}).project.support) == [
+        "tests/test_a.py"
+    ]
+
+
+def test_files_as_windows_saves_them_read_like_clean_ones(found):
+    saved = "\ufeff" + CODE.rstrip().replace("\n", "\r\n")
+    config = '\ufeff[project]\r\nname = "lib"\r\n'
+    source = found({"lib.py": saved, "test_a.py": TEST, "pyproject.toml": config})
+    assert (source.program, source.project.reference) == ("lib", {"lib.py": CODE})
+
+
+def test_coverage_and_doctest_options_are_dropped_and_naming_rules_kept(found):
+    ini = "[pytest]\naddopts = --cov=lib --doctest-modules\npython_files = check_*.py\n"
+    settings = found({"lib.py": CODE, "check_a.py": TEST, "tox.ini": ini}).project.settings
+    assert settings.tests == ("check_a.py",)
+    assert settings.pytest == {"python_files": ["check_*.py"]}
+
+
+def test_installed_imports_are_allowed_but_never_a_copy_of_the_project(found):
+    files = {"tqdm.py": "import libcst\n", "test_a.py": "import tqdm, patchbench, pytest\n"}
+    assert found(files).project.settings.packages == ("libcst",)
+
+
+def test_origin_names_the_version_and_licence(found):
+    setup = "setup(name='Lib.X', version='1.2')\n"
+    licence = "Permission is hereby granted,\nfree of charge"
+    source = found({"lib.py": CODE, "test_a.py": TEST, "setup.py": setup, "LICENSE": licence})
+    assert source.program == "lib-x"
+    assert source.origin == {"project": "Lib.X", "version": "1.2", "licence": "MIT (see LICENSE)"}
+
+
+def test_skipped_files_are_left_out(found):
+    files = {"lib.py": CODE, "tests/test_a.py": TEST, "tests/slow/test_b.py": TEST}
+    assert list(found(files, ["tests/slow/"]).project.support) == ["tests/test_a.py"]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"lib.py": CODE}, "has no tests"),
+        ({"test_a.py": "def test_a(): pass\n"}, "import no Python source"),
+        ({"pluggy.py": CODE, "test_a.py": "import pluggy\n"}, "pytest itself"),
+        ({"pyproject.toml": "[project"}, "not valid TOML"),
+    ],
+)
+def test_a_folder_that_cannot_be_forged_says_why(found, files, cause):
+    with pytest.raises(InputError, match=cause):
+        found(files)
