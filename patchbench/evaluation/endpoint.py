@@ -29,7 +29,9 @@ class Endpoint:
         parts = urlsplit(self.url)
         user, password = unquote(parts.username or ""), unquote(parts.password or "")
         basic = base64.b64encode(f"{user}:{password}".encode()).decode() if user else ""
-        plain = [self.key, password or user, basic, *(value for _, value in parse_qsl(parts.query))]
+        # A version is no secret, and as a date it may well occur in a program.
+        query = [value for name, value in parse_qsl(parts.query) if "version" not in name.lower()]
+        plain = [self.key, password or user, basic, *query]
         forms = {form for secret in plain for form in (secret, quote(secret, safe=""))}
         return sorted(filter(None, forms), key=len, reverse=True)
 

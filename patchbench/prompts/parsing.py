@@ -10,7 +10,8 @@ from patchbench.prompts.markdown import DIFF_START, Block, split, without_thinki
 from patchbench.prompts.search_replace import search_replace
 from patchbench.prompts.structured import from_json
 
-READ = re.compile(r"(?i:read)\**+(?::\**+ *+| ++)`?([^\s`*]*[./][^\s`*]*+)[`*]*+")
+# Unless it is written exactly as taught, the path needs a dot or a slash, so that prose is not one.
+READ = re.compile(r"(?:READ: ++|(?i:read)\**+(?::\**+ *+| ++)(?=\S*?[./]\w))`?([^\s`*]++)[`*]*+")
 SEARCH = re.compile(r"(?:(?i:search)\**+:\**+|SEARCH) ++(\S.*+)")
 GIVE_UP = re.compile(r"(?i)(?:I )?give[ _-]?up[.!`*]*+")
 COMMAND_LEAD = re.compile(r"(?i)[\s>*-]*+(?:action\**+:\**+ *+)?")
@@ -145,7 +146,7 @@ def _command(line: str) -> PatchBenchAction | None:
     if line.startswith("`"):
         line = line.strip("`")
     if read := READ.fullmatch(line):
-        return PatchBenchAction(read=read[1].rstrip("."))
+        return PatchBenchAction(read=read[1].rstrip(".") or ".")
     if search := SEARCH.fullmatch(line):
         literal = search[1]
         wrapped = len(literal) > 2 and literal[0] in "`\"'" and literal[1:].endswith(literal[0])

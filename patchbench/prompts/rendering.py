@@ -2,7 +2,7 @@
 
 import re
 
-from patchbench.limits import PATHS_SHOWN
+from patchbench.limits import FREE_LOOKUPS, PATHS_SHOWN
 from patchbench.models import PatchBenchObservation
 
 SYSTEM_PROMPT = (
@@ -16,8 +16,9 @@ ONE_FILE_ANSWER = """\
 Reply with the whole corrected {path} in one ```python code block, leaving nothing out.
 Or reply with just one line: `READ: path` to see a file, or `GIVE UP` to stop."""
 
-MANY_FILE_ANSWER = """\
-Reply with exactly one action. To look around, at first for no step, send one of these lines:
+MANY_FILE_ANSWER = f"""\
+Reply with exactly one action. To look around, send one of these lines (the first {FREE_LOOKUPS} \
+cost no step):
 
 READ: path/to/file.py
 READ: path/to/file.py:40-120

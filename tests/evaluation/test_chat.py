@@ -1,4 +1,5 @@
 import math
+import pickle
 import threading
 import time
 from email.utils import formatdate
@@ -9,7 +10,8 @@ from scripted_endpoint import Response, completion, failure, in_order
 from patchbench.errors import InputError
 from patchbench.evaluation.chat import Chat, EndpointError, retry_after
 from patchbench.evaluation.endpoint import DEFAULT_URL, Endpoint, find_endpoint
-from patchbench.evaluation.records import Settings
+from patchbench.evaluation.play import Player
+from patchbench.evaluation.records import Job, Settings
 from patchbench.limits import MODEL_TRIES
 
 
@@ -107,6 +109,12 @@ def test_an_openai_key_is_never_meant_for_the_default_endpoint(endpoint, monkeyp
     monkeypatch.setenv("API_BASE_URL", url)
     with pytest.raises(InputError, match="never sent"):
         find_endpoint()
+
+
+def test_what_is_needed_to_play_can_be_sent_to_another_process(endpoint):
+    work = Player(Settings(), find_endpoint()), Job("easy_01", 1, (ask(),))
+    assert pickle.loads(pickle.dumps(work)) == work
+    assert "sk-scripted" not in repr(work)
 
 
 def test_a_placeholder_key_is_not_cut_out_of_the_models_code():

@@ -185,6 +185,7 @@ def test_whole_files_are_taken_by_their_labels(label):
     ("reply", "action"),
     [
         ("READ: pkg/a.py", {"read": "pkg/a.py"}),
+        ("Read carefully.\nREAD: pkg", {"read": "pkg"}),
         ("Let me look.\n\n**READ:** `pkg/__init__.py:10-20`", {"read": "pkg/__init__.py:10-20"}),
         ("Action: read a.py\nREAD: b.py", {"read": "a.py"}),
         (block("READ: a.py\n", ""), {"read": "a.py"}),
