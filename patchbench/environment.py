@@ -45,7 +45,7 @@ class Episode:
             return "solved"
         if self.gave_up:
             return "gave_up"
-        return "out_of_steps" if self.steps >= self.task.entry.max_steps else None
+        return "out_of_steps" if self.steps >= self.task.max_steps else None
 
 
 class PatchBenchEnv(Environment):  # type: ignore[misc]
@@ -224,7 +224,7 @@ def _observe(
         test_output=output,
         step_number=episode.steps,
         steps_taken=episode.steps,
-        max_steps=task.entry.max_steps,
+        max_steps=task.max_steps,
         reward=reward.value,
         last_reward=reward.value,
         done=end is not None,

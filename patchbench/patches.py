@@ -51,8 +51,8 @@ def describe(
         "end": end,
         "reward_breakdown": dict(reward.breakdown),
         "task_id": task.id,
-        "difficulty": task.entry.difficulty,
-        "category": task.entry.category,
+        "difficulty": task.difficulty,
+        "category": task.category,
     }
 
 

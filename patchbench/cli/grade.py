@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file",
         metavar="FILE",
-        help="the new text of a source, a unified diff, an exported folder, or - for standard input",
+        help="a source's new text, a unified diff, an exported folder, or - for standard input",
     )
     parser.add_argument("--tasks", metavar="DIR", help="a directory of your own tasks")
     parser.add_argument("--reward-mode", choices=REWARD_MODES, help="in place of the task's own")

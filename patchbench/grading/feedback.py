@@ -65,7 +65,7 @@ def _fit(blocks: list[str]) -> str:
         block = printable(raw[: 2 * FAILURE_TEXT_CHARS])
         if len(block) > room:
             start = [] if shown else [block[:room]]
-            return "\n\n".join([*shown, *start, f"[cut: {len(blocks) - number} more to tell]"])
+            return "\n\n".join([*shown, *start, f"[cut: {len(blocks) - number} more failures]"])
         shown.append(block)
         room -= len(block) + 2
     return "\n\n".join(shown)

@@ -191,7 +191,7 @@ class Grader:
         return "none" if {"landlock", "seccomp"} <= missing.keys() else "partial"
 
     def close(self) -> None:
-        """Stop the fork servers, each as soon as its patches are done. A later grade starts anew."""
+        """Stop each fork server once its patches are done. A later grade starts anew."""
         with self._lock:
             idle = [server for server in self._servers.values() if not server.users]
             self._servers.clear()

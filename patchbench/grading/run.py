@@ -160,7 +160,8 @@ class Runner:
             return
         if group == "hidden" and self.project.hidden.keys() & self.project.support.keys():
             self._retire()  # It has imported the files that are about to be replaced.
-        done: set[str] = set()
+        # Hidden files that replace visible ones hold the visible tests too.
+        done = set(self._found["visible"]) if group == "hidden" and only is None else set()
         explain = self.explain_all or group == "visible"
         while only is None or not done or only - done:
             order = {"only": only, "skip": done, "cpu": self._cpu, "explain": explain}

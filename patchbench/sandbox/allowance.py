@@ -36,6 +36,10 @@ def allowances(packages: str) -> tuple[Allowance, Allowance]:
     libraries += ["/lib64", f"/usr/lib/{multiarch}", f"/lib/{multiarch}"]
     libraries += filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(":"))
     for folder in set(map(os.path.realpath, libraries)):
+        if folder.endswith(multiarch):  # No Python here, and each rule slows every child.
+            exact.append((folder, READ))
+            folders.add(folder)
+            continue
         for entry in _entries(folder):
             if ".so" in entry.name and entry.is_file():
                 exact.append((entry.path, READ))

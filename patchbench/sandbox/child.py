@@ -14,9 +14,9 @@ import random
 import signal
 import sys
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import pytest
@@ -40,7 +40,7 @@ class Warm:
     root: str
     session: Session
     guards: Guards
-    canary: Callable[[], None]
+    canary: FunctionType
 
 
 @dataclass(frozen=True)
@@ -164,21 +164,22 @@ class Child:
         if files:
             self._workspace.add(files, code)
         started = self._begin(how)
-        found, errors = self._session.collect(paths) if paths else ([], {})
+        found, errors = self._session.collect(paths, how.only) if paths else ({}, {})
         for name in modules:
             try:
                 importlib.import_module(name)
             except BaseException as error:
                 errors[f"{name}.py"] = error
-        items = [item for item in found if how.wants(item.nodeid)]
+        names = list(filter(how.wants, found))
+        items = [found[name] for name in names]
         plain = how.only is None and self._session.is_plain(items)
         if items and "canary" not in self._guards.off:
-            canary = self._session.make_test(items[0], self._warm.canary)
+            canary = self._session.nodes.bind("test_canary", self._warm.canary)
             self._guards.tampered |= self._session.run(canary, None) is None
         texts = {path: self._explainer.explain(error) for path, error in errors.items()}
-        self._report("collected", started, [item.nodeid for item in items], texts, plain)
-        for item, following in zip(items, [*items[1:], None], strict=False):
-            started = how.start_clock(item.nodeid)
+        self._report("collected", started, names, texts, plain)
+        for name, item, following in zip(names, items, [*items[1:], None], strict=False):
+            started = how.start_clock(name)
             self._report("result", started, self._test(item, following))
         self._finish("done")
 

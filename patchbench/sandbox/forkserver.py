@@ -17,7 +17,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
-from patchbench.sandbox import warmup
+from patchbench.sandbox import kernel, warmup
 from patchbench.sandbox.child import Child, Warm
 from patchbench.sandbox.confinement import Confinement
 from patchbench.sandbox.tree import remove_tree
@@ -67,7 +67,7 @@ class ForkServer:
         home = f"{self._warm.root}/{name.decode()}"
         try:
             commands, events, lifeline = fds
-            pid = os.fork()
+            pid = kernel.fork()
         except (OSError, ValueError):  # Out of processes or descriptors: the grader sees EOF.
             for fd in fds:
                 os.close(fd)

@@ -1,5 +1,6 @@
 """The few Linux calls that Python does not wrap."""
 
+import _thread
 import ctypes
 import os
 import signal
@@ -15,6 +16,7 @@ _CAPABILITY_VERSION_3 = 0x20080522
 _BPF_INSTRUCTION_BYTES = 8
 
 libc = ctypes.CDLL(None, use_errno=True)
+_fork_holding_gil = ctypes.PyDLL(None, use_errno=True).fork
 _long = ctypes.c_long
 
 
@@ -47,6 +49,14 @@ def drop_capabilities() -> None:
 
 def forbid_new_privileges() -> None:
     _prctl(_PR_SET_NO_NEW_PRIVS, 1)
+
+
+def fork() -> int:
+    """Like `os.fork`, without Python's repairs for threads that are left behind, if none is.
+
+    Those repairs touch a hundred pages, and each page that a child touches is copied.
+    """
+    return _checked(_fork_holding_gil()) if LINUX and not _thread._count() else os.fork()
 
 
 def die_with_parent() -> None:

@@ -14,6 +14,7 @@ import socket
 import struct
 import tempfile
 import termios
+from contextlib import suppress
 
 # A name that this architecture lacks is skipped by libseccomp.
 ALWAYS = """
@@ -32,6 +33,7 @@ ALWAYS = """
     epoll_pwait epoll_pwait2 sendto recvfrom shutdown getsockname getpeername getsockopt wait4
 """
 _THREAD = 0x10000 | 0x400  # CLONE_THREAD, and CLONE_FILES so that the watchdog sees its files
+_BINARY_TREE = 2
 _OPEN_FILE_LOCKS = (36, 37, 38)
 # Not F_SETOWN or F_SETLEASE, which signal or stall other processes.
 _FCNTL = ("DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL", "GETLK", "SETLK", "SETLKW")
@@ -45,6 +47,9 @@ def build_filter(architecture: str | None = None) -> bytes:
     import pyseccomp as sc  # Fails without libseccomp, which must not stop the fork server.
 
     rules = sc.SyscallFilter(sc.ERRNO(errno.EPERM))
+    # The kernel runs the filter on every call number as it loads it; a tree makes that quick.
+    with suppress(OSError):  # before libseccomp 2.5
+        rules.set_attr(sc.Attr.CTL_OPTIMIZE, _BINARY_TREE)
     if architecture and getattr(sc.Arch, architecture) != sc.system_arch():
         rules.add_arch(getattr(sc.Arch, architecture))
         rules.remove_arch(sc.Arch.NATIVE)

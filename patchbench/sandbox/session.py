@@ -3,18 +3,22 @@
 There are two ways through it. The general one is pytest's own: `perform_collect`, then
 `pytest_runtest_protocol` with every plugin. The plain one, for suites that were found at build to
 need no optional plugin, makes the same pytest nodes and runs their set-up, call and teardown
-without scanning directories or writing reports.
+without scanning directories or writing reports; the simplest tests use nodes made ahead.
 """
 
 import importlib
 import logging
 import warnings
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pytest
 from _pytest.config import _prepareconfig
+
+from patchbench.sandbox.ahead import Nodes
+
+Tests = dict[str, pytest.Item]  # by id, in the order of running
 
 # These write files, talk to a person, or only ever add warnings.
 _UNUSED = (
@@ -41,6 +45,7 @@ class Session:
         arguments += [f"-p{name}" for name in plugins]
         self.config = config = _prepareconfig([*arguments, folder])
         config._do_configure()
+        config.option.trace = config.option.usepdb = False  # unittest cases ask for these
         manager = config.pluginmanager
         manager.unregister(name="terminalreporter")
         manager.register(self)
@@ -49,6 +54,9 @@ class Session:
         config.hook.pytest_sessionstart(session=self._session)
         settings.unlink()
         self._handler = _StrictHandler()
+        logging.root.addHandler(self._handler)
+        self.nodes = Nodes(self._session)
+        self._home = folder
         self._errors: list[BaseException] = []
         self._uncollected: dict[str, BaseException] = {}
         self.plain = False
@@ -56,46 +64,56 @@ class Session:
         pytest.Function._repr_failure_py = lambda *_, **__: ""  # type: ignore[method-assign]
 
     def move_to(self, home: str) -> None:
-        root = Path(home)
+        self._home = home
+
+    def _root(self) -> Path:
+        """Point pytest at this child's directory. Tests that were collected ahead do without."""
+        root = Path(self._home)
         config, session = self.config, self._session
         config._rootpath = session.path = config.pluginmanager._confcutdir = root
         session._bestrelpathcache.path = root  # type: ignore[attr-defined]
         config._tmp_path_factory._given_basetemp = root / ".pytest"  # type: ignore[attr-defined]
+        return root
 
     def configure(self, options: Mapping[str, Any], plain: bool) -> None:
         self.config._inicache.update(options)
         self.plain = plain
-        (logging.root.addHandler if plain else logging.root.removeHandler)(self._handler)
+        if not plain:
+            logging.root.removeHandler(self._handler)
 
-    def collect(self, files: Sequence[str]) -> tuple[list[pytest.Item], dict[str, BaseException]]:
+    def collect(
+        self, files: Sequence[str], wanted: Collection[str] | None
+    ) -> tuple[Tests, dict[str, BaseException]]:
         """Return the tests in `files`, and the error of each file that could not be collected."""
         self._uncollected = {}
-        items: list[pytest.Item] = []
+        tests: Tests = {}
         with warnings.catch_warnings(record=True):
             for group in [[file] for file in files] if self.plain else [files]:
                 try:
-                    items += self._collect_plain(group[0]) if self.plain else self._collect(group)
+                    if self.plain:
+                        tests |= self._collect_plain(group[0], wanted)
+                    else:
+                        tests |= _by_id(self._collect(group))
                 except BaseException as error:
                     if self.plain or not self._uncollected:
                         self._uncollected[group[0]] = getattr(error, "cause", error)
-        return items, self._uncollected
+        return tests, self._uncollected
 
     def _collect(self, files: Sequence[str]) -> Sequence[pytest.Item]:
-        root, manager = self._session.path, self.config.pluginmanager
+        root, manager = self._root(), self.config.pluginmanager
         # As at start-up: these may declare plugins and options, which later ones may not.
         manager._configured = False
         for folder in dict.fromkeys([root, *((root / file).parent for file in files)]):
             manager._loadconftestmodules(folder, "prepend", root, consider_namespace_packages=False)
         return self._session.perform_collect([str(root / file) for file in files])
 
-    def _collect_plain(self, file: str) -> list[pytest.Item]:
-        module = pytest.Module.from_parent(self._session, path=self._session.path / file, name=file)
-        module.obj = importlib.import_module(file.removesuffix(".py"))
-        return list(_leaves(module))
-
-    def make_test(self, beside: pytest.Item, function: Callable[[], None]) -> pytest.Item:
-        """A test that has none of the fixtures of the task's own."""
-        return pytest.Function.from_parent(self._session, name=beside.name, callobj=function)
+    def _collect_plain(self, file: str, wanted: Collection[str] | None) -> Tests:
+        module = importlib.import_module(file.removesuffix(".py"))
+        if wanted is not None and (tests := self.nodes.collect(module, file, wanted)):
+            return tests
+        node = pytest.Module.from_parent(self._session, path=self._root() / file, name=file)
+        node.obj = module
+        return _by_id(_leaves(node))
 
     def run(self, item: pytest.Item, following: pytest.Item | None) -> BaseException | None:
         """Run one test. Return why it did not pass: skips and expected failures do not."""
@@ -116,7 +134,7 @@ class Session:
             errors.append(error)
         return errors[0] if errors else None
 
-    def is_plain(self, items: Sequence[pytest.Item]) -> bool:
+    def is_plain(self, items: Iterable[pytest.Item]) -> bool:
         """Whether the plain way would run `items` just as the general way does."""
         return not self.config.pluginmanager._conftest_plugins and all(map(_is_plain, items))
 
@@ -139,6 +157,10 @@ class Session:
         if not report.passed and report.call.excinfo:
             self._uncollected[collector.nodeid] = report.call.excinfo.value
         return report
+
+
+def _by_id(items: Iterable[pytest.Item]) -> Tests:
+    return {item.nodeid: item for item in items}
 
 
 def _leaves(collector: pytest.Collector) -> Iterator[pytest.Item]:

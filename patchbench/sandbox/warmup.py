@@ -37,9 +37,8 @@ _TESTS = b"""
 import pytest
 from warm_program import first
 
-@pytest.mark.parametrize("text", ["a", "a,b"])
-def test_passes(text):
-    assert [first(text), 0.5] == ["a", pytest.approx(0.5)]
+def test_passes():
+    assert [first("a,b"), 0.5] == ["a", pytest.approx(0.5)]
 
 def test_raises():
     with pytest.raises(IndexError):
@@ -50,7 +49,12 @@ def test_fails():
 
 def test_errs():
     first("")
+
+@pytest.mark.parametrize("text", ["a", "a,b"])
+def test_cases(text):
+    assert first(text) == "a"
 """
+_SIMPLE_TESTS = [f"test_warm.py::test_{name}" for name in ("passes", "raises", "fails", "errs")]
 _PROBES = b"""
 from warm_program import first
 
@@ -81,6 +85,7 @@ def prepare(root: str, packages: str, plugins: Sequence[str], off: Collection[st
     warm = Warm(root, Session(root, plugins), guards, canary["canary"])
     for number in range(_ROUNDS):
         _rehearse_here(warm, f"{root}/warm{number}")
+    warm.session.nodes.stock()
     return warm
 
 
@@ -91,6 +96,7 @@ def rehearse(child: Child, plain: bool = True) -> None:
     settings |= {"plain": plain, "uses_any": False}  # type: ignore[dict-item]
     files = {"warm_program.py": _SOURCE, "test_warm.py": _TESTS}
     child.load("", 60.0, files, {"test_warm.py": _CODE[0]}, ["warm_program.py"], settings, 0, 0)
+    child.tests(["test_warm.py"], {}, {}, [], {**order, "only": _SIMPLE_TESTS})
     child.tests(["test_warm.py"], {}, {}, [], order)
     child.probes(_CODE[1], order)
 

@@ -9,7 +9,7 @@ from patchbench.tasks.task import Task
 
 _CONFIG = "pytest.toml"  # pytest prefers it to any other settings, in this folder or above
 _PLUGIN = "patchbench_visible"
-_PLUGIN_TEXT = '''"""Keeps the task's visible tests, and drops those that the reference does not pass."""
+_PLUGIN_TEXT = '''"""Drops the tests that the task leaves out, as the reference fails them."""
 
 VISIBLE = set({names})
 

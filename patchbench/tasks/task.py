@@ -125,6 +125,26 @@ class Task:
         return self.entry.id
 
     @property
+    def split(self) -> str:
+        return self.entry.split
+
+    @property
+    def difficulty(self) -> str:
+        return self.entry.difficulty
+
+    @property
+    def category(self) -> str:
+        return self.entry.category
+
+    @property
+    def max_steps(self) -> int:
+        return self.entry.max_steps
+
+    @property
+    def program(self) -> str:
+        return self.entry.program
+
+    @property
     def description(self) -> str:
         return f"{self.report}\n\n{self.project.spec}".strip()
 
