@@ -56,3 +56,7 @@ ATTEMPTS = 1000
 CONCURRENT_EPISODES = 512
 DIFFED_LINES = 20_000
 PAGE_TEXT_CHARS = 8000
+
+# What a Ray cluster is given.
+RAY_CONNECT_SECONDS = 10
+RAY_RETRIES = 5  # of a patch whose node or grader died
