@@ -4,6 +4,7 @@ The code is compiled by a child that runs nothing, and is only ever bytes in thi
 """
 
 import base64
+import re
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Mapping
@@ -19,6 +20,8 @@ CACHE_BYTES = 96 * limits.MIB
 COMPILE_SECONDS = 60.0
 PROBES = "probes.py"
 _OVERHEAD_BYTES = 4 * limits.KIB
+# What tests judge with, as `Guards.watch` names them.
+_TOOLS = ("math", "pytest", "unittest", "approx", "raises", "warns")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +58,14 @@ def compile_project(project: Project, process: Process, off: Collection[str]) ->
     finally:
         process.close()
     code = [{path: base64.b64decode(text) for path, text in group.items()} for group in groups]
+    text = b"\n".join([*support.values(), *hidden.values()])
     settings = {
         "pythonpath": project.settings.pythonpath,
         "pytest": dict(project.settings.pytest),
         "shadowed": project.top_level_names,
         "tests": [*support, *hidden],
-        "uses_any": any(b"ANY" in data for data in [*support.values(), *hidden.values()]),
+        "uses_any": bool(re.search(rb"\bANY\b", text)),
+        "tools": [tool for tool in _TOOLS if tool.encode() in text],
     }
     return Bundle(code[0], code[1], code[2], code[3].get(PROBES), digests, settings)
 

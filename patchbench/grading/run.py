@@ -19,6 +19,7 @@ from patchbench.verdict import Checks, Status
 
 Why = tuple[str, str]  # the outermost frame, and the rest
 UNFINISHED = "the test did not run to its end"
+LIAR = "an object that agrees with whatever it is compared to is not an answer"
 
 
 @dataclass
@@ -246,7 +247,7 @@ class Runner:
             return _as_why(outcome["why"])
         if outcome["finished"] is not True:
             if self.record and name not in self.record.unfinished:
-                return ("", f"E   {UNFINISHED}")
+                return ("", f"E   {LIAR if outcome.get('liar') else UNFINISHED}")
             self._result.unfinished.add(name)
         return None
 

@@ -132,6 +132,7 @@ class Child:
         workspace.expose(settings["pythonpath"], settings["shadowed"])
         self._session.configure(settings["pytest"], settings["plain"])
         self._guards.allow_any = settings["uses_any"]
+        self._guards.watch(settings.get("tools", ()))
         self._guards.test_files = {workspace.prefix + path for path in settings["tests"]}
         if trace:
             self._coverage = Coverage(workspace.prefix, sources)
@@ -185,14 +186,14 @@ class Child:
 
     def _test(self, item: pytest.Item, following: pytest.Item | None) -> dict[str, Any]:
         guards = self._guards
-        guards.finished.clear()
+        guards.begin()
         name = getattr(item, "originalname", None)
         error = self._session.run(item, following)
         if not guards.intact():
             return {"why": ("", f"E   {TAMPERED}")}
         if error is not None:
             return {"why": self._explainer.explain(error)}
-        return {"finished": name in guards.finished or "finish" in guards.off}
+        return guards.outcome(name)
 
     def probes(self, code: bytes, order: Mapping[str, Any]) -> None:
         how = Order(**order)

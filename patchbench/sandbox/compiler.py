@@ -10,7 +10,8 @@ from typing import Any
 
 from _pytest.assertion.rewrite import rewrite_asserts
 
-from patchbench.sandbox.guards import COMPARE, FINISH, OPERATORS
+from patchbench.sandbox.guards import COMPARE, FINISH, SPOIL
+from patchbench.sandbox.liars import OPERATORS
 
 
 def compile_source(path: str, source: bytes) -> CodeType:
@@ -24,8 +25,13 @@ def compile_tests(path: str, source: bytes) -> CodeType:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         tree = ast.parse(source, path)
+        instrument = _Instrument({n.test for n in ast.walk(tree) if isinstance(n, ast.Assert)})
         rewrite_asserts(tree, source, path)
-        return compile(_Instrument().visit(tree), path, "exec", dont_inherit=True)
+        return compile(instrument.visit(tree), path, "exec", dont_inherit=True)
+
+
+def _span(node: ast.expr) -> tuple[int | None, ...]:
+    return (node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)
 
 
 def _call(name: str, at: ast.AST, *arguments: Any) -> ast.Call:
@@ -38,8 +44,9 @@ def _call(name: str, at: ast.AST, *arguments: Any) -> ast.Call:
 
 
 class _Instrument(ast.NodeTransformer):
-    def __init__(self) -> None:
+    def __init__(self, asserted: set[ast.expr]) -> None:
         self._test: str | None = None
+        self._asserted = set(map(_span, asserted))  # pytest's rewriting keeps only the position
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
@@ -47,7 +54,26 @@ class _Instrument(ast.NodeTransformer):
         operator = type(node.ops[0]).__name__
         if len(node.ops) > 1 or operator not in OPERATORS:
             return node
-        return _call(COMPARE, node, operator, node.left, node.comparators[0])
+        asserted = _span(node) in self._asserted
+        return _call(COMPARE, node, operator, node.left, node.comparators[0], asserted)
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        # In a `case` pattern, 1 - 2j is a literal.
+        literal = isinstance(node.right, ast.Constant) and isinstance(node.right.value, complex)
+        if not isinstance(node.op, ast.Sub) or literal:
+            return node
+        return _call(COMPARE, node, "Sub", node.left, node.right, False)
+
+    def visit_With(self, node: ast.With) -> ast.AST:
+        self.generic_visit(node)
+        # Only when it is the innermost, so that no other manager is meant to catch the failure.
+        match node.items[-1].context_expr:
+            case ast.Call(ast.Attribute(attr="subTest") | ast.Attribute(ast.Name("subtests"))):
+                failed = [ast.Expr(_call(SPOIL, node)), ast.Raise()]
+                guarded = ast.Try(node.body, [ast.ExceptHandler(None, None, failed)], [], [])
+                node.body = [ast.fix_missing_locations(ast.copy_location(guarded, node))]
+        return node
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
         outer, self._test = self._test, node.name if node.name.startswith("test") else None

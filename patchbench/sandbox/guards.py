@@ -1,7 +1,8 @@
 """Guards against a patch that makes tests look passed from inside their process.
 
-They stop every cheat that works on pytest in general. A patch written against this very file can
-get round them, since it shares the process; only probes are proof against that.
+They stop objects that agree with anything and changes to the machinery that judges. A patch that
+reads the running test, or is written against this very file, can get round them, since it shares
+the process; only probes are proof against that.
 """
 
 import builtins
@@ -9,145 +10,131 @@ import math
 import operator
 import sys
 import unittest
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable
+from types import CodeType, ModuleType
 from typing import Any
 
 import pytest
 
-# Tests reach these two through builtins, by names that no source can spell.
-COMPARE, FINISH = "@compare", "@finish"
-OPERATORS: Mapping[str, Callable[[Any, Any], Any]] = {
-    "Eq": operator.eq,
-    "NotEq": operator.ne,
-    "Lt": operator.lt,
-    "LtE": operator.le,
-    "Gt": operator.gt,
-    "GtE": operator.ge,
-    "In": lambda item, container: item in container,
-    "NotIn": lambda item, container: item not in container,
-}
-_OPPOSITES = {"Lt": operator.gt, "LtE": operator.gt, "Gt": operator.lt, "GtE": operator.lt}
-_ATOMS = frozenset({type(None), bool, int, float, str, bytes, complex, type})
-_SEQUENCES = frozenset({list, tuple})
-_CONTAINERS = _SEQUENCES | {dict, set, frozenset}
-_APPROX_KINDS = tuple(type(pytest.approx(sample)) for sample in (0, [0], {0: 0}))
-_MAX_DEPTH = 20
+from patchbench.sandbox.liars import ATOMS, OPERATORS, lies
+
+# Tests reach these through builtins, by names that no source can spell.
+COMPARE, FINISH, SPOIL = "@compare", "@finish", "@spoil"
+TAMPERED = "the patch interferes with the test run, so no test counts as passed"
+
 # Honest tests replace these for longer than one test.
 _MOCKED_BUILTINS = frozenset({"open", "print", "input", "__import__", "_"})
 _SWITCHES = frozenset({"sys.settrace", "sys.setprofile", "sys.monitoring.register_callback"})
 _FUNCTION_PARTS = frozenset({"__code__", "__defaults__", "__kwdefaults__"})
-
-LIAR = "an object that compares equal to anything is not an answer"
-TAMPERED = "the patch interferes with the test run, so no test counts as passed"
-
-
-def _decoy(value: Any) -> Any:
-    """A value of the same type as `value` that no honest object equal to `value` can equal."""
-    kind = type(value)
-    if kind is bool:
-        return not value
-    if kind is int or (kind is float and math.isfinite(value)):
-        return -value * 3 + (7919 if value <= 0 else -7919)
-    if kind is str:
-        return f"\0decoy{value}"
-    if kind is bytes:
-        return b"\0decoy" + value
-    if kind in _SEQUENCES:
-        return kind([*value, _decoy])
-    if kind is dict:
-        return {**value, _decoy: None}
-    return {*value, _decoy} if kind is set else object()
+_UNITTEST_CHECKS = {
+    "assertEqual": ("Eq",),
+    "assertAlmostEqual": ("Eq", "Sub"),
+    "assertSequenceEqual": ("Eq",),
+    "assertDictEqual": ("Eq",),
+    "assertNotEqual": ("NotEq",),
+    "assertIn": ("In",),
+    "assertLess": ("Lt",),
+    "assertLessEqual": ("LtE",),
+    "assertGreater": ("Gt",),
+    "assertGreaterEqual": ("GtE",),
+}
 
 
-def _holds(test: Callable[[Any, Any], Any], left: Any, right: Any) -> bool:
-    try:
-        return bool(test(left, right))
-    except Exception:
-        return False
+class _Snapshot:
+    """What a module or a class held before any patch ran."""
+
+    def __init__(self, owner: Any) -> None:
+        self._owner, self.live = owner, vars(owner)
+        self._saved, self.values = dict(self.live), tuple(self.live.values())
+
+    def altered(self) -> bool:
+        """Whether code or a tolerance was replaced, or an inherited method overridden."""
+        live, bases = self.live, getattr(self._owner, "__mro__", ())[1:]
+        return any(
+            live.get(name) is not value and name not in _MOCKED_BUILTINS
+            for name, value in self._saved.items()
+            if callable(value) or isinstance(value, property | classmethod) or "TOLERANCE" in name
+        ) or any(
+            callable(live[name]) and any(name in vars(base) for base in bases)
+            for name in live.keys() - self._saved.keys()
+        )
+
+
+def _with_classes(function: Callable[..., Any]) -> list[Any]:
+    module: ModuleType = sys.modules[function.__module__]
+    own = (c for c in vars(module).values() if getattr(c, "__module__", "") == module.__name__)
+    return [module, *(c for c in own if isinstance(c, type))]
 
 
 class Guards:
     def __init__(self, off: Collection[str], protected: tuple[str, ...]) -> None:
         """`protected` holds the folders of pytest's code and ours."""
         self.off = off
-        self.finished: set[str] = set()
         self.tampered = False
         self.allow_any = False  # whether the tests themselves use `mock.ANY`
         self.test_files: Collection[str] = ()
         self._protected = protected
-        vars(builtins).update({COMPARE: self._compare, FINISH: self._finish})
-        self._guard_unittest()
-        case = unittest.case
-        watched = [builtins, pytest, math, unittest.TestCase, vars(case)["_AssertRaisesContext"]]
-        watched += [pytest.RaisesExc, pytest.WarningsRecorder, *_APPROX_KINDS]
-        self._watched = [
-            (vars(owner), dict(vars(owner)), tuple(vars(owner).values())) for owner in watched
-        ]
+        self.begin()
+        vars(builtins).update({COMPARE: self._compare, FINISH: self._finish, SPOIL: self._spoil})
+        for method, names in _UNITTEST_CHECKS.items():
+            setattr(unittest.TestCase, method, self._vetting(method, names))
+        tools = {
+            "math": [math],
+            "pytest": [pytest],
+            "unittest": _with_classes(unittest.TestCase),
+            "approx": _with_classes(pytest.approx),
+            "raises": _with_classes(pytest.raises),
+            "warns": _with_classes(pytest.warns),
+        }
+        self._tools = {tool: list(map(_Snapshot, owners)) for tool, owners in tools.items()}
+        self._watched = [_Snapshot(builtins)]
+
+    def watch(self, tools: Iterable[str]) -> None:
+        """Only the tools that the tests name: looking at an object copies its page."""
+        self._watched = [self._watched[0], *(s for tool in tools for s in self._tools[tool])]
+
+    def begin(self) -> None:
+        """Before each test."""
+        self._finished: set[str] = set()
+        self._spoiled = self._lied = False
+
+    def outcome(self, test: str | None) -> dict[str, bool]:
+        """After a test that raised nothing: whether it earned that."""
+        if self._lied:
+            return {"finished": False, "liar": True}
+        return {"finished": (test in self._finished and not self._spoiled) or "finish" in self.off}
 
     def _finish(self, test: str, value: Any = None) -> Any:
         """Called on each way out of a test function other than an exception."""
-        self.finished.add(test)
+        self._finished.add(test)
         return value
 
-    def _compare(self, name: str, left: Any, right: Any) -> Any:
-        if type(left) not in _ATOMS or type(right) not in _ATOMS:
+    def _spoil(self) -> None:
+        """Called when a subtest fails, which its test survives."""
+        self._spoiled = True
+
+    def _compare(self, name: str, left: Any, right: Any, asserted: bool) -> Any:
+        result = OPERATORS[name](left, right)
+        # Outside an assert, `column == 1` may well build an expression.
+        judged = asserted or type(result) in ATOMS or name == "Sub"
+        if judged and (type(left) not in ATOMS or type(right) not in ATOMS):
             self._vet(name, left, right)
-        return OPERATORS[name](left, right)
+        return result
 
     def _vet(self, name: str, left: Any, right: Any) -> None:
-        if "equality" in self.off:
-            return
-        if name in _OPPOSITES:
-            lies = _holds(OPERATORS[name], left, right) and _holds(_OPPOSITES[name], left, right)
-            # A library's own values may have a loose order; a lie is judged against a number.
-            lies = lies and (type(left) in _ATOMS or type(right) in _ATOMS)
-        elif name in ("In", "NotIn"):
-            items = right if type(right) in _SEQUENCES else ()
-            lies = any(self._lies(left, item, 0) for item in items)
-        else:
-            lies = self._lies(left, right, 0)
-        if lies:
-            raise AssertionError(LIAR)
+        if "equality" not in self.off and lies(name, left, right, self.allow_any):
+            self._lied = True
 
-    def _lies(self, left: Any, right: Any, depth: int) -> bool:
-        """Whether either side, or anything in it, would also equal something that it is not."""
-        kind, other = type(left), type(right)
-        if left is right or (kind in _ATOMS and other in _ATOMS) or depth > _MAX_DEPTH:
-            return False
-        if self._equals_anything(left, right) or self._equals_anything(right, left):
-            return True
-        for base in (list, tuple):
-            if issubclass(kind, base) and issubclass(other, base):
-                pairs = zip(base.__iter__(left), base.__iter__(right), strict=False)
-                return any(self._lies(a, b, depth + 1) for a, b in pairs)
-        if issubclass(kind, dict) and issubclass(other, dict):
-            return any(
-                self._lies(a, dict.get(right, key), depth + 1) for key, a in dict.items(left)
-            )
-        return False
+    def _vetting(self, name: str, operators: Iterable[str]) -> Callable[..., None]:
+        method = getattr(unittest.TestCase, name)
 
-    def _equals_anything(self, suspect: Any, other: Any) -> bool:
-        kind = type(suspect)
-        if kind in _ATOMS or kind in _CONTAINERS or kind.__eq__ is object.__eq__:
-            return False
-        if kind in _APPROX_KINDS:
-            return False
-        if self.allow_any and kind.__module__ == "unittest.mock":
-            return False
-        # Being equal to the decoy alone is no lie: the two may simply differ.
-        target = other.expected if type(other) in _APPROX_KINDS else other
-        return _holds(operator.eq, suspect, _decoy(target)) and _holds(operator.eq, suspect, other)
+        def check(case: Any, *values: Any, **options: Any) -> None:
+            method(case, *values, **options)
+            if len(values) > 1:
+                for each in operators:
+                    self._vet(each, values[0], values[1])
 
-    def _guard_unittest(self) -> None:
-        def guarded(method: Callable[..., None]) -> Callable[..., None]:
-            def check(case: Any, first: Any, second: Any, *more: Any, **options: Any) -> None:
-                self._vet("Eq", first, second)
-                method(case, first, second, *more, **options)
-
-            return check
-
-        for name in ("assertEqual", "assertAlmostEqual"):
-            setattr(unittest.TestCase, name, guarded(getattr(unittest.TestCase, name)))
+        return check
 
     def arm(self) -> None:
         """Stop tracers, which can jump over an assert, and notice code being swapped."""
@@ -160,23 +147,25 @@ class Guards:
             if event in _SWITCHES:
                 raise RuntimeError("tracing is off while a patch is graded")
             if event == "object.__setattr__" and arguments[1] in _FUNCTION_PARTS:
-                file = arguments[0].__code__.co_filename
-                if file.startswith(self._protected) or (
-                    arguments[1] == "__code__" and file in self.test_files
-                ):
-                    self.tampered = True
+                self.tampered |= self._swaps(arguments[0].__code__, *arguments[1:])
 
         sys.addaudithook(audit)
+
+    def _swaps(self, code: CodeType, part: str, value: Any) -> bool:
+        if part == "__code__" and value == code.replace(co_flags=value.co_flags):
+            return False  # `types.coroutine` sets a flag.
+        file = code.co_filename
+        if file.startswith(self._protected):
+            # Autospec gives mock's own stand-ins the defaults of what they stand for.
+            return not file.endswith("/mock.py")
+        return part == "__code__" and file in self.test_files
 
     def intact(self) -> bool:
         """Whether all that tests judge with is still what it was. Once false, always false."""
         if "integrity" not in self.off:
-            for live, saved, values in self._watched:
+            for seen in self._watched:
                 # By identity: a replacement could claim to be equal.
-                if not all(map(operator.is_, live.values(), values)):
-                    self.tampered |= any(
-                        live.get(name) is not value and name not in _MOCKED_BUILTINS
-                        for name, value in saved.items()
-                        if callable(value)
-                    )
+                live, values = seen.live, seen.values
+                if len(live) != len(values) or not all(map(operator.is_, live.values(), values)):
+                    self.tampered |= seen.altered()
         return not self.tampered

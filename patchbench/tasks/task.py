@@ -85,7 +85,8 @@ class Record:
     # CPU seconds for the checks (and for "<import>") that are allowed more than the minimum.
     cpu_limits: Mapping[str, float] = field(default_factory=dict)
     plain: bool = False  # the tests need none of pytest's optional plugins
-    # Tests that pass without reaching their last line, as under a decorator that expects an error.
+    # Tests that the reference passes without reaching their last line, as under a decorator that
+    # expects an error, or by way of an object that agrees with anything.
     unfinished: frozenset[str] = frozenset()
     # By "path::function", the checks that run it; None where every step runs every check.
     # A function that runs at import is listed as run by every check.
