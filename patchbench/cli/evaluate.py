@@ -3,6 +3,8 @@
 import argparse
 import shlex
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ from patchbench.limits import ATTEMPTS, CONCURRENT_EPISODES, MODEL_SECONDS
 
 if TYPE_CHECKING:
     from patchbench.evaluation.driver import PlayJobs
+    from patchbench.grading.grader import Grader
 
 DEFAULTS = Settings()
 SAMPLING_TEMPERATURE = 0.7
@@ -29,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--base-url", metavar="U", help="its OpenAI-compatible endpoint (default: $API_BASE_URL)")
     add("--attempts", metavar="K", type=int, default=1, help="episodes a task (default: 1)")
     add("--concurrency", metavar="N", type=int, default=8, help="episodes at once (default: 8)")
+    add("--ray", metavar="ADDRESS", help="grade on this Ray cluster; `local` starts one")
     add("--tools", action="store_true", help="offer the actions as tools, not only as text")
     add(
         "--temperature",
@@ -62,7 +66,8 @@ def run(args: argparse.Namespace) -> int:
     with open_folder(args.out, plan) as folder:
         if folder.jobs():
             try:
-                drive(folder, _play_jobs(args, plan.settings, endpoint))
+                with _grader(args.ray) as grader:
+                    drive(folder, _play_jobs(args, plan.settings, endpoint, grader))
             except KeyboardInterrupt:
                 print("Interrupted. Repeat the command to resume.", file=sys.stderr)
                 return 130
@@ -72,15 +77,28 @@ def run(args: argparse.Namespace) -> int:
     return 1 if figures["errors"] or figures["missing"] else 0
 
 
+@contextmanager
+def _grader(ray_address: str | None) -> Iterator["Grader"]:
+    """Only grading goes to a cluster: the key and the paid replies stay in this process."""
+    if ray_address is None:
+        from patchbench.grading.grader import shared_grader
+
+        yield shared_grader()
+        return
+    from patchbench.integrations.ray import RayGrader, connect
+
+    with connect(ray_address):
+        yield RayGrader()
+
+
 def _play_jobs(
-    args: argparse.Namespace, settings: Settings, endpoint: Endpoint | None
+    args: argparse.Namespace, settings: Settings, endpoint: Endpoint | None, grader: "Grader"
 ) -> "PlayJobs":
     from patchbench.evaluation.play import Player
     from patchbench.evaluation.threads import play_in_threads
-    from patchbench.grading.grader import shared_grader
 
-    shared_grader().isolation()  # If patches cannot be graded, say so before paying for any.
-    player = Player(settings, endpoint, args.tasks, timeout=args.timeout)
+    grader.isolation()  # If patches cannot be graded, say so before paying for any.
+    player = Player(settings, endpoint, args.tasks, timeout=args.timeout, grader=grader)
     return partial(play_in_threads, player, args.concurrency)
 
 

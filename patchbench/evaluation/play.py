@@ -18,6 +18,7 @@ from patchbench.evaluation.conversation import Conversation
 from patchbench.evaluation.endpoint import Endpoint
 from patchbench.evaluation.records import Episode, Fault, Job, PaidReply, Settings, Turn
 from patchbench.evaluation.text import one_line
+from patchbench.grading.grader import Grader
 from patchbench.limits import DIFFED_LINES, MODEL_SECONDS
 from patchbench.models import PatchBenchAction, PatchBenchObservation
 from patchbench.prompts import render, render_feedback
@@ -25,7 +26,7 @@ from patchbench.prompts import render, render_feedback
 
 @dataclass(frozen=True)
 class Player:
-    """All that playing a job takes, in any process. Picklable; it holds the key."""
+    """All that playing a job takes, the key included."""
 
     settings: Settings
     endpoint: Endpoint | None = None  # None for the agents that need no model
@@ -33,6 +34,7 @@ class Player:
     env_url: str | None = None  # a server to play on, rather than this process
     timeout: float = MODEL_SECONDS
     deadline: float = math.inf  # by `time.time`
+    grader: Grader | None = None  # where patches go, if not to this machine's
 
 
 def play(
@@ -123,7 +125,7 @@ class Remote:
 @contextmanager
 def _environment(player: Player) -> Iterator[PatchBenchEnv | Remote]:
     if player.env_url is None:
-        yield PatchBenchEnv(player.tasks)
+        yield PatchBenchEnv(player.tasks, grader=player.grader)
         return
     client = PatchBenchClient(player.env_url)
     try:

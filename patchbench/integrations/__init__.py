@@ -1,0 +1,1 @@
+"""Adapters for TRL and Ray. Each needs the extra of its name."""
