@@ -25,11 +25,13 @@ class Coverage:
 
         threading.settrace(on_call)
         sys.settrace(on_call)
+        self._on_call = on_call
 
     def take(self) -> tuple[list[str], list[str]]:
         """The functions run since the last call: for one check, and for the benefit of any."""
         codes = [code for code in list(self._seen.values()) if code.co_filename in self._paths]
         self._seen.clear()
+        sys.settrace(self._on_call)  # Python drops a tracer that meets a RecursionError.
         units = {unit_name(self._paths[c.co_filename], c) for c in codes if is_function(c)}
         shared, self._shared = self._shared, set()
         if any(code.co_name == "<module>" for code in codes):  # an import in the midst of a test
