@@ -17,11 +17,12 @@ VALUE_CHARS = 240
 MESSAGE_CHARS = 1200
 LINE_CHARS = 200
 FRAMES = 6
+_CUT = " [cut] "
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+| id='\d+'")
 
 
 def _shorten(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most * 2 // 3]} [cut] {text[-most // 3 :]}"
+    return text if len(text) <= most else f"{text[: most * 2 // 3]}{_CUT}{text[-most // 3 :]}"
 
 
 class Explainer:
@@ -51,9 +52,9 @@ class Explainer:
         self, operators: Sequence[str], results: Sequence[Any], texts: Sequence[str], values: Any
     ) -> str:
         at = next((i for i, result in enumerate(results) if result is False), len(results) - 1)
-        if operators[at] == "==" and " [cut] " in texts[at]:
-            difference = self._difference(values[at], values[at + 1])
-            return texts[at] + difference.replace("%", "%%")
+        pair = values[at : at + 2]
+        if operators[at] == "==" and any(_CUT in self._show(value) for value in pair):
+            return texts[at] + self._difference(*pair).replace("%", "%%")
         return texts[at]
 
     def _difference(self, left: Any, right: Any) -> str:

@@ -31,8 +31,11 @@ _PLAIN_FIXTURES = {"monkeypatch"}
 class _StrictHandler(logging.Handler):
     """Under pytest, a log call that cannot be formatted fails the test."""
 
+    in_test = False
+
     def emit(self, record: logging.LogRecord) -> None:
-        self.format(record)
+        if self.in_test:
+            self.format(record)
 
 
 class Session:
@@ -78,8 +81,6 @@ class Session:
     def configure(self, options: Mapping[str, Any], plain: bool) -> None:
         self.config._inicache.update(options)
         self.plain = plain
-        if not plain:
-            logging.root.removeHandler(self._handler)
 
     def collect(
         self, files: Sequence[str], wanted: Collection[str] | None
@@ -123,6 +124,7 @@ class Session:
             if not self.plain:
                 item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
                 return errors[0] if errors else None
+            self._handler.in_test = True
             with warnings.catch_warnings(record=True):
                 state.setup(item)
                 item.runtest()
@@ -132,6 +134,7 @@ class Session:
             state.teardown_exact(following)
         except BaseException as error:
             errors.append(error)
+        self._handler.in_test = False
         return errors[0] if errors else None
 
     def is_plain(self, items: Iterable[pytest.Item]) -> bool:

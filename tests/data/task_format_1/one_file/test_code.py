@@ -1,0 +1,5 @@
+from buggy_code import double
+
+
+def test_three():
+    assert double(3) == 6

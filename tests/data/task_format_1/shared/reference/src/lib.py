@@ -1,0 +1,6 @@
+def add(a, b):
+    return a + b
+
+
+def negate(a):
+    return -a

@@ -1,0 +1,53 @@
+import subprocess
+import sys
+
+import pytest
+from worked import BUGGY, ONE_OF_TWO, SOLVED
+
+from patchbench import PatchBenchAction, grade_many, grade_patch
+from patchbench.errors import InputError
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        {"buggy_code.py": SOLVED},
+        "\ufeff" + SOLVED.replace("\n", "\r\n").rstrip(),
+        f"```python\n{SOLVED}```",
+        PatchBenchAction(fixed_code=SOLVED),
+    ],
+    ids=["mapping", "windows", "fenced", "action"],
+)
+def test_every_form_of_a_patch_earns_the_same(patch):
+    assert grade_patch("medium_01", patch) == grade_patch("medium_01", SOLVED)
+
+
+def test_what_is_no_patch_is_an_input_error():
+    with pytest.raises(InputError, match="a patch is"):
+        grade_patch("medium_01", {"buggy_code.py": None})
+
+
+def test_a_batch_keeps_its_order_and_outlives_bad_items():
+    good = [("medium_01", patch) for patch in (SOLVED, BUGGY, ONE_OF_TWO, "(")] * 5
+    results = grade_many([("nothing", SOLVED), *good, ("medium_01", 7), None])
+    assert results[1:-2] == [grade_patch(*item) for item in good[:4]] * 5
+    assert [reward for reward, _ in results[1:5]] == [0.9375, 0.5, 0.625, 0.0]
+    for reward, info in (results[0], *results[-2:]):
+        assert (reward, info["status"]) == (0.0, "grader_error")
+    assert "there is no task 'nothing'" in results[0][1]["error"]
+
+
+def test_a_script_needs_no_main_guard_no_openenv_and_may_fork():
+    script = """
+import os, sys
+from patchbench import grade_patch, load_task
+task = load_task("medium_01")
+print(grade_patch(task, task.reference)[0], flush=True)
+if os.fork() == 0:
+    print(grade_patch(task, task.sources)[0])
+    sys.exit()
+os.wait()
+print(grade_patch(task, task.reference)[0], "openenv" in sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.stdout.split(), done.stderr) == (["0.9375", "0.5", "0.9375", "False"], "")
