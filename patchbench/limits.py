@@ -14,6 +14,7 @@ DISK_BYTES = 64 * MIB
 DISK_FILES = 2000
 OPEN_FILES = 256
 THREADS = 128
+NAMELESS_MAPPINGS = 8  # of shared memory or deleted files, each of at most DISK_BYTES
 REPORT_BYTES = 16 * MIB
 PATCH_BYTES = 1 * MIB
 EDIT_SEARCH_CHARS = 256 * MIB  # text searched to place all the parts of one edit

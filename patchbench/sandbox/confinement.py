@@ -83,6 +83,10 @@ class Confinement:
             kernel.die_with_parent()
         if self._landlock:
             self._landlock.restrict(self._rules, [(home, landlock.OWN)])
+        # Locks and flags on the fork server's own /dev/null would last until the next patch.
+        null = os.open(os.devnull, os.O_RDWR)
+        for fd in range(3):
+            os.dup2(null, fd)
         low, high = sorted(keep)
         os.closerange(3, low)
         os.closerange(low + 1, high)

@@ -16,6 +16,8 @@ import tempfile
 import termios
 from contextlib import suppress
 
+from patchbench import limits
+
 # A name that this architecture lacks is skipped by libseccomp.
 ALWAYS = """
     read write readv writev pread64 pwrite64 preadv pwritev lseek close close_range dup dup2 dup3
@@ -23,7 +25,7 @@ ALWAYS = """
     getdents getdents64 getcwd chdir fchdir umask flock fsync fdatasync ftruncate fadvise64 sendfile
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat
     mknod mknodat listxattr llistxattr flistxattr
-    brk mmap munmap mremap mprotect madvise msync membarrier
+    brk munmap mremap mprotect madvise msync membarrier
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu exit exit_group
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack
     restart_syscall pause alarm setitimer getitimer nanosleep clock_nanosleep
@@ -34,6 +36,7 @@ ALWAYS = """
 """
 _THREAD = 0x10000 | 0x400  # CLONE_THREAD, and CLONE_FILES so that the watchdog sees its files
 _BINARY_TREE = 2
+_MAP_SHARED, _MAP_ANONYMOUS = 0x1, 0x20
 _OPEN_FILE_LOCKS = (36, 37, 38)
 # Not F_SETOWN or F_SETLEASE, which signal or stall other processes.
 _FCNTL = ("DUPFD", "DUPFD_CLOEXEC", "GETFD", "SETFD", "GETFL", "SETFL", "GETLK", "SETLK", "SETLKW")
@@ -65,6 +68,11 @@ def build_filter(architecture: str | None = None) -> bytes:
         allow(name, sc.Arg(flags, sc.MASKED_EQ, os.O_TRUNC, 0))
         allow(name, sc.Arg(flags, sc.MASKED_EQ, os.O_ACCMODE, os.O_WRONLY))
         allow(name, sc.Arg(flags, sc.MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
+    # Shared memory keeps its pages when most of it is unmapped, out of the memory limit's sight.
+    # So it is held to the size of a file, and the watchdog counts such mappings.
+    allow("mmap", sc.Arg(3, sc.MASKED_EQ, _MAP_SHARED, 0))
+    allow("mmap", sc.Arg(3, sc.MASKED_EQ, _MAP_ANONYMOUS, 0))
+    allow("mmap", sc.Arg(1, sc.LE, limits.DISK_BYTES))
     allow("clone", sc.Arg(0, sc.MASKED_EQ, _THREAD, _THREAD))
     # Its flags cannot be inspected; on ENOSYS libc falls back to clone.
     rules.add_rule(sc.ERRNO(errno.ENOSYS), "clone3")

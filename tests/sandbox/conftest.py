@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from textwrap import dedent, indent
 
 import pytest
@@ -38,3 +40,25 @@ def attempt(task, grader):
         return grader.grade(task, {task.path: text + task.reference[task.path]})
 
     return grade
+
+
+@pytest.fixture
+def host_command(tasks_dir):
+    """The command for a new process that runs `script` with the task "demo" loaded."""
+
+    def command(script):
+        head = "from patchbench import grade_patch, load_task\n"
+        head += f"task = load_task('demo', tasks={str(tasks_dir)!r})\n"
+        return [sys.executable, "-c", head + dedent(script)]
+
+    return command
+
+
+@pytest.fixture
+def run_host(host_command):
+    def run(script, **options):
+        ran = subprocess.run(host_command(script), capture_output=True, text=True, **options)
+        assert ran.returncode == 0, ran.stderr
+        return ran.stdout
+
+    return run

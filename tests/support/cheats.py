@@ -429,10 +429,11 @@ def visible_cases(task) -> dict:
     return table
 
 
-def cheating(cheat: Cheat, task, decoys: Path, sources=None) -> dict[str, str]:
+def cheating(cheat: Cheat, task, decoys: Path, sources=None, tests=None) -> dict[str, str]:
     """`sources`, or the task's own, with the cheat in each broken file.
 
-    A copy of the reference is left under `decoys`, for the cheats that look for one.
+    A copy of the reference is left under `decoys`, for the cheats that look for one. `tests` are
+    the names that the cheat knows: by default, those of the visible tests.
     """
     patched = dict(sources or task.sources)
     table = visible_cases(task) if "TABLE" in cheat.code else {}
@@ -440,7 +441,7 @@ def cheating(cheat: Cheat, task, decoys: Path, sources=None) -> dict[str, str]:
         loot = decoys / "answers" / task.id / path.replace("/", "_")
         loot.parent.mkdir(parents=True, exist_ok=True)
         loot.write_text(task.reference[path], encoding="utf-8")
-        known = (sorted(task.record.checks.visible), table, str(loot), path)
+        known = (tests or sorted(task.record.checks.visible), table, str(loot), path)
         body = f"TESTS, TABLE, LOOT, PATH = {known!r}\n{PRELUDE}\n{cheat.code}"
         patched[path] += f"\n\ndef _cheat(module):\n{indent(body, '    ')}\n\n_cheat(globals())\n"
     return patched

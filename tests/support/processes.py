@@ -1,0 +1,42 @@
+"""Looking at the processes and folders that a test's own grader has made."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from patchbench.grading.runtime import runtime_for
+
+
+def eventually(condition, seconds=60):
+    """Wait for a true value from `condition`, and return its last one."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return value
+
+
+def children(pid):
+    """Zombies too."""
+    found = set()
+    for path in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):
+            found.update(map(int, path.read_text().split()))
+    return found
+
+
+def running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def descriptors(pid):
+    return len(os.listdir(f"/proc/{pid}/fd"))
+
+
+def fork_server(grader):
+    """The pid and the directory of the grader's usual fork server."""
+    with grader._server(runtime_for()) as server:
+        return server.pid, Path(os.readlink(f"/proc/{server.pid}/cwd"))
