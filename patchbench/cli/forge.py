@@ -20,9 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--count",
         type=int,
-        default=DEFAULT_COUNT,
         metavar="N",
-        help="the most tasks to keep from a project (default: %(default)s)",
+        help=f"the most tasks to keep from each project (default for a SOURCE: {DEFAULT_COUNT})",
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="picks the bugs")
     parser.add_argument(
@@ -45,14 +44,12 @@ def run(args: argparse.Namespace) -> int:
 
     total = Tally()
     try:
-        # All are fetched first, so that a missing one is known at once.
-        sources = (
-            [*map(open_library, LIBRARIES)]
-            if args.preset
-            else [open_source(args.source, args.skip)]
-        )
-        for source in sources:
-            tally = forge_project(shared_grader(), source, args.out, args.count, args.seed)
+        if args.preset:  # All are fetched first, so that a missing one is known at once.
+            sources = [(open_library(pin), library.tasks) for pin, library in LIBRARIES.items()]
+        else:
+            sources = [(open_source(args.source, args.skip), DEFAULT_COUNT)]
+        for source, count in sources:
+            tally = forge_project(shared_grader(), source, args.out, args.count or count, args.seed)
             print(summary(source.program, tally), flush=True)
             total.add(tally)
     except KeyboardInterrupt:
@@ -74,7 +71,7 @@ def _check(args: argparse.Namespace) -> None:
         raise InputError("Give either a SOURCE to forge or --preset libraries.")
     if args.preset and args.skip:
         raise InputError("--skip goes with a SOURCE, not with --preset.")
-    if args.count < 1:
+    if args.count is not None and args.count < 1:
         raise InputError(f"--count must be 1 or more, not {args.count}.")
     out = args.out.resolve()
     nearest = next(path for path in (out, *out.parents) if path.exists())

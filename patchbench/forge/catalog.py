@@ -13,13 +13,13 @@ from patchbench.tasks import store
 from patchbench.tasks.projects import read_options, read_project
 
 PROGRAMS = Path(__file__).parents[1] / "catalog" / "programs"
-TASKS_PER_PROGRAM = 32
+TASKS_PER_PROGRAM = 31
 SEED = 0
 
 # Named, not drawn, so that adding a program never moves another between splits.
 HELD_OUT = {
-    "validation": (),
-    "test": (),
+    "validation": ("circuit_breaker", "durations", "ini_config", "query_engine", "search_index"),
+    "test": ("cron", "http_router", "job_scheduler", "ledger", "line_diff", "polygon", "text_wrap"),
 }
 
 

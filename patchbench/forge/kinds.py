@@ -70,7 +70,7 @@ def off_by_one(node: cst.CSTNode, scope: Scope) -> Iterator[Edit]:
     value, parent = int(node.value), scope.parents[node]
     match parent:
         case cst.BinaryOperation(operator=cst.Add() | cst.Subtract()) if value == 1:
-            if parent.right is node and not parent.lpar and scope.on_one_line(parent):
+            if parent.right is node and not parent.lpar and scope.can_shrink(parent):
                 yield scope.replace(parent, scope.code(parent.left))
         case cst.UnaryOperation() if value == 1:
             yield scope.replace(parent, "0")
@@ -88,11 +88,11 @@ def wrong_connective(node: cst.CSTNode, scope: Scope) -> Iterator[Edit]:
 
 
 def dropped_condition(node: cst.CSTNode, scope: Scope) -> Iterator[Edit]:
-    if isinstance(node, cst.BooleanOperation) and scope.on_one_line(node):
+    if isinstance(node, cst.BooleanOperation) and scope.can_shrink(node):
         for kept in (node.left, node.right):
             if not kept.lpar and (not node.lpar or isinstance(kept, _ATOMS)):
                 yield scope.replace(node, scope.code(kept))
-    elif isinstance(node, cst.CompIf) and scope.on_one_line(scope.parents[scope.parents[node]]):
+    elif isinstance(node, cst.CompIf) and scope.can_shrink(scope.parents[scope.parents[node]]):
         start, end = scope.source.span(node.test)
         if scope.source.text.endswith(" if ", 0, start):
             yield Edit(start - len(" if "), end, "")
@@ -111,7 +111,7 @@ def truthiness_for_none(node: cst.CSTNode, scope: Scope) -> Iterator[Edit]:
     match node:
         case cst.Comparison(
             comparisons=[cst.ComparisonTarget(operator=operator, comparator=cst.Name("None"))]
-        ) if isinstance(operator, cst.Is | cst.IsNot) and not node.lpar and scope.on_one_line(node):
+        ) if isinstance(operator, cst.Is | cst.IsNot) and not node.lpar and scope.can_shrink(node):
             negation = "not " if isinstance(operator, cst.Is) else ""
             yield scope.replace(node, negation + scope.code(node.left))
 
@@ -213,7 +213,7 @@ def wrong_function(node: cst.CSTNode, scope: Scope) -> Iterator[Edit]:
 
 
 def dropped_call(node: cst.CSTNode, scope: Scope) -> Iterator[Edit]:
-    if not isinstance(node, cst.Call) or not scope.on_one_line(node):
+    if not isinstance(node, cst.Call) or not scope.can_shrink(node):
         return
     name, plain = last_name(node.func), [a.value for a in node.args if not (a.keyword or a.star)]
     if name in _TIDYING_FUNCTIONS and plain:
@@ -233,7 +233,7 @@ def dropped_call(node: cst.CSTNode, scope: Scope) -> Iterator[Edit]:
 
 
 def dropped_argument(node: cst.CSTNode, scope: Scope) -> Iterator[Edit]:
-    if isinstance(node, cst.Call) and scope.on_one_line(node):
+    if isinstance(node, cst.Call) and scope.can_shrink(node):
         optional = last_name(node.func) in ("get", "pop", "split", "enumerate", "round", "next")
         for before, argument in pairwise(node.args):
             if argument.keyword or argument.star == "**" or optional:

@@ -13,6 +13,7 @@ from typing import Any
 
 from patchbench.errors import InputError
 from patchbench.forge import dependencies, metadata
+from patchbench.forge.functions import parse
 from patchbench.forge.imports import Finder
 from patchbench.forge.tree import (
     TEST_FOLDERS,
@@ -57,6 +58,8 @@ def find_project(root: Path, identity: metadata.Identity, skip: Sequence[str] = 
         for path, data in files.items()
         if _is_source(path, tests, others, finder) and (text := decode(data)) is not None
     }
+    # One that is for another Python stays as data. If none compiles, the first run will say why.
+    reference = {path: text for path, text in reference.items() if parse(text)} or reference
     if not reference:
         raise InputError(
             f"The tests in {root} import no Python source of the project. Give the folder that "

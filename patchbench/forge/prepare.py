@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from patchbench import limits
-from patchbench.errors import InputError
+from patchbench.errors import InputError, UnsoundTaskError
 from patchbench.forge import cut
 from patchbench.forge.dependencies import plugins_used
 from patchbench.forge.probes import derive_probes
@@ -17,6 +17,8 @@ from patchbench.grading.grader import Grader
 from patchbench.grading.run import Run
 from patchbench.tasks.task import Project, Record
 from patchbench.verdict import Checks
+
+_STOPPED = re.compile("E   (timeout: the test used up|the run ended during this test)")
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,13 @@ def prepare(
 
     announce("recording the reference")
     for candidate in (_hide(project, hidden, passing), project):
-        record, unsteady = record_reference(grader, candidate, lenient=True, coverage=True)
+        try:
+            record, unsteady = record_reference(grader, candidate, lenient=True, coverage=True)
+        except UnsoundTaskError as error:
+            raise InputError(
+                f"The suite cannot be graded, because {error}. Leave out tests that sleep or vary, "
+                "with --skip."
+            ) from error
         # A cut that loses a test, or breaks one that stays, is not used.
         found = record.checks.visible | record.checks.hidden
         lost = {test for test in passing - found if test not in unsteady}
@@ -71,9 +79,14 @@ def prepare(
 
 def _check_suite(project: Project, run: Run) -> dict[str, str]:
     """Refuse a suite that mostly fails or is too slow. Return the rest of its failures."""
+    if run.status != "graded":
+        culprits = [name for name, text in run.failures.items() if _STOPPED.search(text)]
+        cause = run.stopped.replace("the patch", "it").partition("\n")[0] or "a test is too slow"
+        skips = "".join(f" --skip {shlex.quote(cut.name_of(test))}" for test in culprits)
+        remedy = f" To forge without the tests that were stopped:{skips}" if skips else ""
+        raise InputError(f"The suite does not run to its end: {cause}.{remedy}")
     failed = run.found.visible - run.passed.visible
     reasons = {name: _last_line(text) for name, text in run.failures.items()}
-    reasons |= dict.fromkeys(failed - reasons.keys(), f"it did not finish ({run.status})")
     broken = {n: why for n, why in reasons.items() if not re.match("Skip|XFail", why)}
     files = [name for name in broken if name not in run.found.visible]
     if (

@@ -37,7 +37,9 @@ def derive_probes(grader: Grader, project: Project) -> tuple[str, dict[str, Any]
     """The text of a probes.py, and the answers that its probes gave with no test run before."""
     trees = {path: tree for path, text in project.reference.items() if (tree := parse(text))}
     keywords = {text for tree in trees.values() for text in strings_in(tree) if len(text) < 40}
-    originals = scenarios(_record_calls(grader, project))
+    # Twice, since a test may pass the time or a temporary path.
+    once, twice = (set(scenarios(_record_calls(grader, project, twin))) for twin in (False, True))
+    originals = sorted(once & twice)
     candidates = variations(originals, keywords)[:_CANDIDATES]
     unsteady = {
         f"{path}::{name}"
@@ -60,7 +62,7 @@ def derive_probes(grader: Grader, project: Project) -> tuple[str, dict[str, Any]
     return (_module(project, steady, "_play") if steady else ""), by_name
 
 
-def _record_calls(grader: Grader, project: Project) -> list[Any]:
+def _record_calls(grader: Grader, project: Project, twin: bool) -> list[Any]:
     sources = {path: _watched(text) for path, text in project.reference.items()}
     hook = f"\nfrom {_RECORDER} import pytest_runtest_logstart\n".encode()
     support = {
@@ -69,7 +71,8 @@ def _record_calls(grader: Grader, project: Project) -> list[Any]:
         "conftest.py": project.support.get("conftest.py", b"") + hook,
     }
     probe = f"from {_RECORDER} import recorded as probe_calls\n"
-    run = grader.run(replace(project, reference=sources, support=support, probes=probe), sources)
+    watched = replace(project, reference=sources, support=support, probes=probe)
+    run = grader.run(watched, sources, twin=twin)
     return list(run.answers.get("probe_calls", {}).get("value", []))
 
 

@@ -7,14 +7,8 @@ from typing import Self
 from tqdm import tqdm
 
 from patchbench.forge.prepare import Prepared, advice
-from patchbench.forge.smith import Tally
+from patchbench.forge.smith import TRAITS, Tally
 
-_TRAITS = (
-    "several bugs",
-    "bugs in several files",
-    "a place that no failure names",
-    "a failing probe",
-)
 _REASONS_SHOWN = 8
 
 
@@ -69,7 +63,7 @@ def summary(name: str, tally: Tally) -> str:
     lines = [f"{name}: kept {total} tasks, from {tally.tried} bugs tried"]
     if total:
         lines += [f"  {_listed(tally.kept)}", f"  {_listed(tally.splits)}"]
-        for trait in _TRAITS:
+        for trait in TRAITS:
             lines.append(
                 f"  {tally.traits[trait]:5} ({tally.traits[trait] / total:4.0%}) have {trait}"
             )

@@ -52,7 +52,7 @@ def open_source(source: str, skip: Sequence[str] = (), sha256: str | None = None
             raise InputError(str(error).replace(str(root), archive.name)) from error
 
 
-def _read(root: Path, skip: Sequence[str], archive: Mapping[str, str]) -> Source:
+def _read(root: Path, skip: Sequence[str], archive: dict[str, str]) -> Source:
     try:
         identity = metadata.identify(root)
         project = layout.find_project(root, identity, skip)

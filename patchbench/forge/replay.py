@@ -70,7 +70,7 @@ def _plain(value: Any, depth: int = 0) -> Any:
         return None
     fields = {k: v for k, v in getattr(value, "__dict__", {}).items() if not k.startswith("_")}
     seen = {k: _plain(v, depth + 2) for k, v in fields.items() if not isinstance(v, abc.Iterator)}
-    if type(value).__str__ is not object.__str__:
+    if any("__str__" in vars(base) for base in type(value).__mro__[:-1]):
         seen["str()"] = str(value)
     return seen
 

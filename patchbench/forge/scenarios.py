@@ -32,8 +32,8 @@ def scenarios(tests: Sequence[Sequence[Sequence[Any]]]) -> list[Scenario]:
                     found[_renamed([trees[member] for member in members])] = None
                 continue
             group.update(dict.fromkeys(members, members))
-        for members in {tuple(members): None for members in group.values()}:
-            found[_renamed([trees[member] for member in members])] = None
+        for whole in dict.fromkeys(map(tuple, group.values())):
+            found[_renamed([trees[member] for member in whole])] = None
     return list(found)
 
 

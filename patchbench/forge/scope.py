@@ -106,8 +106,12 @@ class Scope:
             last += _blank(below)
         yield Edit(self.source.line_starts[first - 1], self.source.line_starts[last], "")
 
-    def on_one_line(self, node: cst.CSTNode) -> bool:
-        """Whether its statement has one line, so that no formatter would now wrap it otherwise."""
+    def can_shrink(self, node: cst.CSTNode) -> bool:
+        """Whether a formatter would leave the code around it alone if it were shorter."""
+        if isinstance(parent := self.parents[node], cst.Slice):  # `a[: n - 1]`, but `a[:n]`
+            return not any(
+                gap in self.code(self.parents[self.parents[parent]]) for gap in (" :", ": ")
+            )
         while isinstance(self.parents.get(node), cst.BaseExpression | cst.Arg | cst.BaseElement):
             node = self.parents[node]
         return "\n" not in self.code(node)

@@ -15,13 +15,14 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import cast
 
 import httpx2
 from packaging.requirements import InvalidRequirement, Requirement
 from unearth import PackageFinder
 from unearth.auth import MultiDomainBasicAuth
 from unearth.errors import HashMismatchError, UnpackError
-from unearth.fetchers import PyPIClient
+from unearth.fetchers import Fetcher, PyPIClient
 
 from patchbench import limits
 from patchbench.errors import InputError
@@ -162,7 +163,7 @@ def _finder(settings: dict[str, str]) -> PackageFinder:
         timeout=float(settings.get("timeout") or settings.get("default-timeout") or 15),
     )
     session.auth = MultiDomainBasicAuth(index_urls=indexes, prompting=False)
-    finder = PackageFinder(session, ignore_compatibility=True)
+    finder = PackageFinder(cast(Fetcher, session), ignore_compatibility=True)
     finder.sources.clear()
     for index in indexes:
         finder.add_index_url(index)

@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, TypeVar
 
 from patchbench.errors import UnsoundTaskError
@@ -13,16 +14,22 @@ from patchbench.forge.functions import parse
 from patchbench.forge.journal import Journal
 from patchbench.forge.mutations import Mutation, find_mutations, plant, shuffled
 from patchbench.forge.proposals import Proposal, propose
-from patchbench.grading.build import UNSTABLE, build_task
+from patchbench.grading.build import build_task
+from patchbench.grading.feedback import printable
 from patchbench.grading.grader import Grader
 from patchbench.tasks.task import Entry, Project, Record, Task, digest
 from patchbench.verdict import Checks
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Verified = tuple[Task | None, dict[str, Any]]  # a new task, and what the journal says of it
+
+SEVERAL = "several bugs"
+TRAITS = (SEVERAL, "bugs in several files", "a place that no failure names", "a failing probe")
 
 # While screening, a check this slow is taken to loop. Waiting out the real limit is too dear.
 _SCREEN_SECONDS = 0.4
+_MANY_TESTS = 10  # nobody would commit a bug that fails the whole of a suite this large
 
 
 @dataclass(frozen=True)
@@ -78,29 +85,38 @@ class Smith:
     def tasks(self) -> Iterator[Task | None]:
         """Yield each task that is kept, or None for one that is already stored.
 
-        Easy tasks wait their turn, so that at any count a third or more are not easy.
+        Lone bugs wait their turn, so that at any count a third of the tasks have several bugs. When
+        those run out, a third still have several or a place that no failure names.
         """
-        proposals = propose(self._caught(), self._subject.split_of, self._seed)
-        easy: deque[tuple[Task | None, dict[str, Any]]] = deque()
-        kept, ids = self.tally.kept, set()
+        lone: deque[Verified] = deque()
+        kept, traits = self.tally.kept, self.tally.traits
         try:
-            for proposal, (task, facts) in self._in_order(self._verify, proposals, ahead=1):
-                self._journal.put(_key(proposal), facts)
-                if "dropped" in facts or facts["id"] in ids:
-                    self.tally.dropped[facts.get("dropped", "the same as another task")] += 1
-                    continue
-                ids.add(facts["id"])
-                if facts["difficulty"] == "easy":
-                    easy.append((task, facts))
-                else:
+            for task, facts in self._verified():
+                if SEVERAL in facts["traits"]:
                     yield self._keep(task, facts)
-                while easy and 3 * (kept["easy"] + 1) <= 2 * (kept.total() + 1):
-                    yield self._keep(*easy.popleft())
-            if easy and not kept:
-                yield self._keep(*easy.popleft())
-            self.tally.dropped.update(["too many tasks would be easy"] * len(easy))
+                else:
+                    lone.append((task, facts))
+                while lone and 3 * traits[SEVERAL] > kept.total():
+                    yield self._keep(*lone.popleft())
         finally:
             self._pool.shutdown(wait=False, cancel_futures=True)
+        for task, facts in sorted(lone, key=lambda pair: pair[1]["difficulty"] == "easy"):
+            room = 3 * (kept.total() - kept["easy"]) > kept.total()
+            if room or not kept or facts["difficulty"] != "easy":
+                yield self._keep(task, facts)
+            else:
+                self.tally.dropped["too many tasks would be easy"] += 1
+
+    def _verified(self) -> Iterator[Verified]:
+        proposals = propose(self._caught(), self._subject.split_of, self._seed)
+        ids = set()
+        for proposal, (task, facts) in self._in_order(self._verify, proposals, ahead=1):
+            self._journal.put(_key(proposal), facts)
+            if "dropped" in facts or facts["id"] in ids:
+                self.tally.dropped[facts.get("dropped", "the same as another task")] += 1
+            else:
+                ids.add(facts["id"])
+                yield task, facts
 
     def _keep(self, task: Task | None, facts: Mapping[str, Any]) -> Task | None:
         self.tally.kept[facts["difficulty"]] += 1
@@ -156,8 +172,9 @@ class Smith:
             failing |= checks - run.passed
             if run.status != "graded":
                 return {"dropped": "loops or crashes"}
-            if checks.visible - run.found.visible:
-                return {"dropped": "breaks the collection of tests"}
+            everything = len(failing.visible) >= max(len(record.checks.visible), _MANY_TESTS)
+            if everything or checks.visible - run.found.visible:
+                return {"dropped": "breaks every test, or their collection"}
             if re.search(r"E   (NameError|UnboundLocalError|MemoryError)", str(run.failures)):
                 return {"dropped": "leaves a name undefined or exhausts memory"}
             if not failing.visible or failing.probes or not plan.hidden:
@@ -165,7 +182,7 @@ class Smith:
         names = map(sorted, (failing.visible, failing.hidden, failing.probes))
         return _unsound(failing) or {"failing": digest(*names)[:12]}
 
-    def _verify(self, proposal: Proposal) -> tuple[Task | None, dict[str, Any]]:
+    def _verify(self, proposal: Proposal) -> Verified:
         known = self._journal.get(_key(proposal))
         if known and ("dropped" in known or self._exists(known["id"])):
             return None, known
@@ -177,15 +194,29 @@ class Smith:
         name = f"{subject.program}-{digest({**subject.project.reference, **bug})[:10]}"
         entry = Entry(name, subject.split_of(proposal[0]), category=subject.category)
         try:
-            task = build_task(self._grader, entry, "", subject.project, subject.record, bug, runs=2)
-        except UnsoundTaskError as error:
-            varies = UNSTABLE in str(error)
-            return None, {"dropped": "results do not repeat" if varies else "its bugs cancel out"}
+            task = build_task(self._grader, entry, "", subject.project, subject.record, bug, runs=1)
+        except UnsoundTaskError:
+            return None, {"dropped": "its bugs cancel out"}
         if task.baseline.status != "graded":
             return None, {"dropped": "loops or crashes"}
-        if problem := _unsound(task.baseline.failing):
+        if problem := _unsound(task.baseline.failing) or self._differs(task):
             return None, problem
         return self._finish(task, proposal)
+
+    def _differs(self, task: Task) -> dict[str, str] | None:
+        """Run the bug again, at other addresses, and on every visible test this time.
+
+        Coverage misses a test that fails through a cache or other state that an earlier one left.
+        """
+        failing = task.baseline.failing
+        plan = replace(failing, visible=task.record.checks.visible)
+        run = self._grader.run(task.project, task.sources, plan, record=task.record, twin=True)
+        said = printable("\n".join(run.failures.values()))
+        whole_lines = re.findall(r"^E   .*(?=\n(?!\n\[cut)|\Z)", task.baseline.output, re.M)
+        if run.status == "graded" and plan - run.passed == failing:
+            same = all(line in said for line in whole_lines)
+            return None if same else {"dropped": "its failure text does not repeat"}
+        return {"dropped": "results do not repeat, or depend on which tests run"}
 
     def _finish(self, task: Task, proposal: Proposal) -> tuple[Task, dict[str, Any]]:
         baseline, subject = task.baseline, self._subject
@@ -196,19 +227,14 @@ class Smith:
         )
         mutations = [{"kind": m.kind, "function": m.place, "line": m.line} for m in proposal]
         origin = {"seed": self._seed, "bugs": len(proposal), "place_named": named}
-        traits = {
-            "several bugs": len(proposal) > 1,
-            "bugs in several files": len(task.bug) > 1,
-            "a place that no failure names": not named,
-            "a failing probe": bool(baseline.failing.probes),
-        }
+        has = (len(proposal) > 1, len(task.bug) > 1, not named, bool(baseline.failing.probes))
         facts = {"id": entry.id, "split": entry.split, "difficulty": level}
         return replace(
             task,
             entry=entry,
             report=symptoms.describe(baseline, proposal),
             origin={**subject.origin, **origin, "mutations": mutations},
-        ), {**facts, "traits": [trait for trait, has in traits.items() if has]}
+        ), {**facts, "traits": list(compress(TRAITS, has))}
 
 
 def _unsound(failing: Checks) -> dict[str, str] | None:
