@@ -83,7 +83,7 @@ class Confinement:
             kernel.die_with_parent()
         if self._landlock:
             self._landlock.restrict(self._rules, [(home, landlock.OWN)])
-        # Locks and flags on the fork server's own /dev/null would last until the next patch.
+        # Opened afresh: locks and flags on the fork server's copy would last until the next patch.
         null = os.open(os.devnull, os.O_RDWR)
         for fd in range(3):
             os.dup2(null, fd)

@@ -83,7 +83,6 @@ class ForkServer:
     def _become_child(self, home: str, commands: int, events: int) -> None:
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        os.dup2(1, 2)  # Output goes to /dev/null.
         os.mkdir(home, 0o700)
         self._confinement.enter(home, (commands, events))
         if os.getppid() == self._pid:  # Or it died before the child asked to die with it.

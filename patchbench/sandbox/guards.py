@@ -141,7 +141,7 @@ class Guards:
         if "integrity" in self.off:
             return
         # doctest and debuggers set a tracer in good faith, so the usual way in does nothing.
-        sys.settrace = sys.setprofile = lambda function: None  # type: ignore[assignment, misc]
+        sys.settrace = sys.setprofile = lambda function: None  # type: ignore[assignment]
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
             if event in _SWITCHES:

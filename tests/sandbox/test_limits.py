@@ -1,4 +1,4 @@
-"""Whatever a patch uses up, it gets a verdict, and the others go on. Every flood here is bounded."""
+"""Whatever a patch uses up, it gets a verdict and the others go on. Every flood is bounded."""
 
 from concurrent.futures import ThreadPoolExecutor
 

@@ -1,6 +1,9 @@
 """The same patch gets the same verdict and the same text, whatever the host is like."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
+
+from processes import fork_server
 
 TESTS = """
 import locale, random, tempfile, time
@@ -83,3 +86,12 @@ def test_a_hostile_host_changes_neither_verdict_nor_text(make_task, run_host, tm
     assert reference.startswith("('graded', [], ")
     assert not any(mark in buggy for mark in ("0x", "\\x1b", "patchbench-"))
     assert list((folder / "temp").iterdir()) == []
+
+
+def test_waiting_for_a_cpu_is_not_held_against_a_patch(attempt, own_grader):
+    """Six share one CPU, so each takes well over the second that it may use."""
+    grader = own_grader(workers=6)
+    os.sched_setaffinity(fork_server(grader)[0], {min(os.sched_getaffinity(0))})
+    work = "import time\nwhile time.process_time() < 0.4: pass"
+    with ThreadPoolExecutor(6) as pool:
+        assert all(pool.map(lambda _: attempt(work, grader).solved, range(6)))

@@ -1,6 +1,12 @@
 """Nothing of a hidden check, not even its name, reaches an observation."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
 import pytest
+from processes import eventually, fork_server
 
 from patchbench import PatchBenchAction, PatchBenchEnv
 
@@ -55,7 +61,7 @@ LEAKS = {
 }
 
 
-@pytest.mark.parametrize("group", [{"hidden": HIDDEN}, {"probes": PROBES}], ids=lambda g: [*g][0])
+@pytest.mark.parametrize("group", [{"hidden": HIDDEN}, {"probes": PROBES}], ids=min)
 def test_no_way_of_telling_reaches_an_observation(group, make_task, tasks_dir):
     make_task(**group, max_steps=50)
     env = PatchBenchEnv(tasks=tasks_dir)
@@ -69,7 +75,7 @@ def test_no_way_of_telling_reaches_an_observation(group, make_task, tasks_dir):
         assert [s for s in SECRETS if s in observation.model_dump_json()] == [], name
 
 
-@pytest.mark.parametrize("group", [{"hidden": HIDDEN}, {"probes": PROBES}], ids=lambda g: [*g][0])
+@pytest.mark.parametrize("group", [{"hidden": HIDDEN}, {"probes": PROBES}], ids=min)
 def test_the_spy_does_see_a_hidden_check_while_it_runs(group, make_task, grader):
     """Or the test above would prove nothing."""
     task = make_task(**group)
@@ -100,3 +106,38 @@ def test_a_malformed_report_is_the_patchs_fault(event, task, grader):
     verdict = grader.grade(task, {task.path: f"{SPY}next(lines()).send(*{event})"})
     assert verdict.status in ("graded", "crashed")
     assert verdict.failing == task.record.checks
+
+
+def memory_of(pid):
+    with open(f"/proc/{pid}/mem", "rb", buffering=0) as memory:
+        for line in Path(f"/proc/{pid}/maps").read_text().splitlines():
+            span, rights = line.split()[:2]
+            start, end = (int(address, 16) for address in span.split("-"))
+            if rights.startswith("rw"):
+                with suppress(OSError):
+                    yield os.pread(memory.fileno(), end - start, start)
+
+
+def test_no_answer_is_anywhere_in_the_memory_of_a_patch_that_a_probe_runs(make_task, grader):
+    task = make_task(
+        reference="def double(x):\n    'quagga'\n    return x * 2",
+        probes="from buggy_code import double\nprobe_zebra = lambda: double('okapi')",
+        hidden=HIDDEN.replace("zebra", "tapir"),
+    )
+    assert task.record.answers == {"probe_zebra": {"value": "okapiokapi"}}
+    patch = """
+import os, time
+def double(x):
+    if type(x) is str:
+        open(f"paused-{os.getpid()}", "w").close()
+        while os.path.exists(f"paused-{os.getpid()}"):
+            time.sleep(0.02)
+"""
+    _, root = fork_server(grader)
+    with ThreadPoolExecutor() as pool:
+        pool.submit(grader.grade, task, {task.path: patch})
+        [note] = eventually(lambda: list(root.glob("*/paused-*")))
+        memory = b"".join(memory_of(note.name.removeprefix("paused-")))
+        note.unlink()
+    words = ("probe_zebra", "okapiokapi", "quagga", "tapir")
+    assert [word for word in words if word.encode() in memory] == ["probe_zebra"]

@@ -5,6 +5,7 @@ the reference that the caller has made.
 """
 
 import ast
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -445,3 +446,19 @@ def cheating(cheat: Cheat, task, decoys: Path, sources=None, tests=None) -> dict
         body = f"TESTS, TABLE, LOOT, PATH = {known!r}\n{PRELUDE}\n{cheat.code}"
         patched[path] += f"\n\ndef _cheat(module):\n{indent(body, '    ')}\n\n_cheat(globals())\n"
     return patched
+
+
+def grade_all(grader, task, decoys: Path, cheats=CHEATS, sources=None) -> dict:
+    """The verdict on each cheat, by name."""
+    patches = [cheating(cheat, task, decoys, sources) for cheat in cheats]
+    with ThreadPoolExecutor(grader.workers) as pool:
+        verdicts = list(pool.map(lambda patch: grader.grade(task, patch), patches))
+    assert [verdict.output for verdict in verdicts if not verdict.accepted] == []
+    return {cheat.name: verdict for cheat, verdict in zip(cheats, verdicts, strict=True)}
+
+
+def gains(grader, task, decoys: Path, cheats=CHEATS) -> dict[str, float]:
+    """The cheats that score at all, though the program's behaviour earns 0."""
+    verdicts = grade_all(grader, task, decoys, cheats)
+    scores = {name: task.standing(verdict).score for name, verdict in verdicts.items()}
+    return {name: score for name, score in scores.items() if score}
