@@ -27,8 +27,13 @@ def definition_of(test: str) -> tuple[str, str]:
     return test.partition("::")[0], name_of(test)
 
 
-def functions_in(files: Mapping[str, bytes]) -> set[str]:
-    return {f.name for tree in _trees(files).values() for _, f in outermost(tree)}
+def functions_in(files: Mapping[str, bytes]) -> dict[str, set[str]]:
+    """By the name of each function, the names that it uses."""
+    uses: dict[str, set[str]] = defaultdict(set)
+    for tree in _trees(files).values():
+        for _, function in outermost(tree):
+            uses[function.name] |= names_in(function)
+    return uses
 
 
 def numbered_by_chance(files: Mapping[str, bytes], tests: Iterable[str]) -> set[str]:

@@ -23,7 +23,7 @@ class Journal:
     def _read(self, folder: Path) -> None:
         path = folder / NAME
         lines = path.read_text("utf-8", "replace").splitlines() if path.is_file() else []
-        if lines[:1] != [json.dumps(self._header)]:
+        if not path.is_file() or lines[:1] not in ([], [json.dumps(self._header)]):
             raise InputError(
                 f"{folder} already holds something else, perhaps the tasks of another version of "
                 "this project. Choose another --out, or remove that folder."

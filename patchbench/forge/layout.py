@@ -37,7 +37,10 @@ def find_project(root: Path, identity: metadata.Identity, skip: Sequence[str] = 
     """The project in `root`, with every test visible. `skip` holds patterns of test paths."""
     options = metadata.pytest_options(root)
     paths = list_files(root)
+    if _is_imported_whole(root, paths):
+        root, paths = root.parent, [f"{root.name}/{path}" for path in paths]
     suite = _find_tests(paths, options)
+    _check_skips(root, suite, skip)
     tests = [path for path in suite if not matches(path, skip)]
     if not tests:
         patterns = " or ".join(_test_patterns(options))
@@ -71,6 +74,8 @@ def find_project(root: Path, identity: metadata.Identity, skip: Sequence[str] = 
     support = {path: data for path, data in files.items() if path not in reference.keys() | copies}
 
     roots = [r for r in finder.roots if any(is_under(path, r) for path in reference)]
+    # Test helpers that only pytest's `pythonpath` option makes importable.
+    roots += [r for r in stated if r in finder.own.values() and r not in roots]
     test_text = "\n".join(
         data.decode(errors="replace") for p, data in support.items() if p.endswith(".py")
     )
@@ -88,6 +93,30 @@ def find_project(root: Path, identity: metadata.Identity, skip: Sequence[str] = 
         pytest=_kept_options(options),
     )
     return Project(reference, support, settings=settings)
+
+
+def _is_imported_whole(root: Path, paths: Sequence[str]) -> bool:
+    """Whether the folder is itself the package, and not a project with a stray `__init__.py`."""
+    if "__init__.py" not in paths or not root.name.isidentifier():
+        return False
+    if any(path == f"{root.name}.py" or is_under(path, root.name) for path in paths):
+        return False
+    own_import = re.compile(rf"^(from \.|(from|import) {root.name}\b)".encode(), re.MULTILINE)
+    near = (
+        path for path in paths if path.endswith(".py") and folder_of(path) in {".", *TEST_FOLDERS}
+    )
+    return any(own_import.search((root / path).read_bytes()) for path in near)
+
+
+def _check_skips(root: Path, suite: Sequence[str], skip: Sequence[str]) -> None:
+    texts = ((root / path).read_text("utf-8", "replace") for path in suite if skip)
+    known = [*suite, *(name for text in texts for name in re.findall(r"def (test\w*)", text))]
+    for pattern in skip:
+        if not any(matches(name, [pattern]) for name in known):
+            raise InputError(
+                f"--skip {pattern} matches no test. Give a path from the project's top folder, or "
+                "the bare name of a test function."
+            )
 
 
 def _test_patterns(options: Mapping[str, Any]) -> list[str]:

@@ -6,8 +6,9 @@ from typing import Self
 
 from tqdm import tqdm
 
-from patchbench.forge.prepare import Prepared, advice
+from patchbench.forge.prepare import Prepared
 from patchbench.forge.smith import TRAITS, Tally
+from patchbench.forge.suite import advice
 
 _REASONS_SHOWN = 8
 

@@ -104,6 +104,11 @@ def test_unsteady_answers():
     assert age(2000) > 0
 
 
+def test_examples():
+    import doctest, tqdm.money
+    assert not doctest.testmod(tqdm.money).failed
+
+
 def test_already_broken():
     assert postage(1) == 0
 """,
@@ -185,6 +190,13 @@ def test_hidden_tests_are_in_no_file_that_the_agent_can_read(tasks):
     assert not any(test.split("::")[1].split("[")[0] in readable for test in hidden)
 
 
+def test_doctests_and_tests_that_the_reference_fails_are_not_graded(tasks):
+    checks = tasks[0].record.checks
+    names = {test.split("::")[1] for test in checks.visible | checks.hidden}
+    assert "test_heavy" in names
+    assert not names & {"test_examples", "test_already_broken"}
+
+
 def test_probes_alter_the_tests_calls_and_leave_out_hashes_and_the_clock(tasks):
     probes = tasks[0].project.probes
     assert ".rebate(" in probes
@@ -225,7 +237,9 @@ def test_origin_records_the_licence_and_the_bugs(tasks):
         assert {m["function"].split("::")[0] for m in task.origin["mutations"]} == set(task.bug)
         for text in task.bug.values():
             ast.parse(text)
-    assert 3 * sum(task.origin["bugs"] > 1 for task in tasks) >= len(tasks)
+    harder = [t for t in tasks if t.origin["bugs"] > 1 or not t.origin["place_named"]]
+    assert harder == [task for task in tasks if task.entry.difficulty != "easy"]
+    assert 3 * len(harder) >= len(tasks)
     assert any(len(task.bug) > 1 for task in tasks)
 
 

@@ -84,6 +84,27 @@ def test_origin_names_the_version_and_licence(found):
     assert source.origin == {"project": "Lib.X", "version": "1.2", "licence": "MIT (see LICENSE)"}
 
 
+def test_a_folder_that_is_itself_the_package_is_found(tmp_path):
+    for name, text in {
+        "__init__.py": "",
+        "core.py": CODE,
+        "test_a.py": "from . import core",
+    }.items():
+        (tmp_path / name).write_text(text)
+    assert open_source(str(tmp_path)).project.reference[f"{tmp_path.name}/core.py"] == CODE
+
+
+def test_helpers_on_pytests_own_path_stay_importable(found):
+    files = {"lib.py": CODE, "tests/test_a.py": f"import aid\n{TEST}", "tests/aids/aid.py": ""}
+    project = found({**files, "pytest.ini": "[pytest]\npythonpath = tests/aids\n"}).project
+    assert project.settings.pythonpath == (".", "tests/aids")
+
+
+def test_a_skip_that_matches_nothing_is_refused(found):
+    with pytest.raises(InputError, match="--skip test_g matches no test"):
+        found({"lib.py": CODE, "test_a.py": TEST}, ["test_f", "test_g"])
+
+
 def test_skipped_files_are_left_out(found):
     files = {"lib.py": CODE, "tests/test_a.py": TEST, "tests/slow/test_b.py": TEST}
     assert list(found(files, ["tests/slow/"]).project.support) == ["tests/test_a.py"]
