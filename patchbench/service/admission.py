@@ -1,9 +1,10 @@
 """The bound on work under way, and the threads that wait for the grader on its behalf."""
 
 import asyncio
+import itertools
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,24 +12,28 @@ from patchbench.limits import QUEUED_STEPS
 from patchbench.service.problems import BusyError
 
 Result = TypeVar("Result")
+JOBS_A_POOL = 2000
 PID_LIMITS = ("/sys/fs/cgroup/pids.max", "/sys/fs/cgroup/pids/pids.max")
 
 
-def _affordable_threads() -> int:
-    """Threads count against a container's process limit, and the grader needs its half."""
+def _new_threads() -> ThreadPoolExecutor:
+    """A thread for everything admitted, each made on demand.
+
+    Work that waited here instead would be served in order of arrival, and never reach the grader's
+    fair queue. But threads count against a container's process limit, which two of these pools
+    and the grader must be able to share.
+    """
+    most = QUEUED_STEPS
     for path in PID_LIMITS:
-        try:
-            return max(1, min(QUEUED_STEPS, int(Path(path).read_text()) // 2))
-        except (OSError, ValueError):
-            continue
-    return QUEUED_STEPS
+        with suppress(OSError, ValueError):
+            most = min(most, int(Path(path).read_text()) // 3 or 1)
+    return ThreadPoolExecutor(most, "patchbench-step")
 
 
 class Admission:
     def __init__(self) -> None:
-        # A thread for everything admitted, made on demand: work that waited here instead would
-        # be served in order of arrival, and never reach the grader's fair queue.
-        self._threads = ThreadPoolExecutor(_affordable_threads(), "patchbench-step")
+        self._threads = _new_threads()
+        self._jobs = itertools.count(1)
         self._empty = asyncio.Event()
         self.under_way = 0
         self.closing = False
@@ -48,6 +53,11 @@ class Admission:
                 self._empty.set()
 
     def run(self, work: Callable[..., Result], *args: Any) -> Awaitable[Result]:
+        if next(self._jobs) % JOBS_A_POOL == 0:
+            # malloc keeps a cache for each thread until it ends. Hundreds of them, slowly filling,
+            # would add tens of MiB over a long run. The old threads finish their work first.
+            self._threads.shutdown(wait=False)
+            self._threads = _new_threads()
         return asyncio.get_running_loop().run_in_executor(self._threads, work, *args)
 
     async def drain(self) -> None:

@@ -47,7 +47,7 @@ def create_app(
 
     routes = app.router.routes
     kept = [route for route in routes if getattr(route, "path", "") not in REPLACED]
-    routes.clear()  # Routes are tried in order, so /step goes first.
+    routes.clear()  # Routes are tried in order, so the busy ones go first.
     add_episode_routes(app, host)
     add_socket_routes(app, host)
     add_status_routes(app, host)

@@ -9,6 +9,7 @@ from dataclasses import asdict
 
 from fastapi import FastAPI, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.routing import Route
 
 from patchbench import __version__
 from patchbench.errors import EpisodeError, InputError, SandboxError
@@ -51,6 +52,9 @@ def add_episode_routes(app: FastAPI, host: Host) -> None:
             raise EpisodeError("there is no default episode; POST /reset first, or give episode_id")
         with host.episodes.visit(episode_id) as seat:
             return respond(await host.step(seat, asked))
+
+    # The route above describes it in /docs. This one answers, without FastAPI's injection.
+    app.router.routes.insert(0, Route("/step", step, methods=["POST"]))
 
     @app.post("/reset", **openapi.RESET)
     async def reset(request: Request) -> Response:

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 from live_server import live_server
-from patchbench.tasks.index import open_index
 from playwright.sync_api import expect, sync_playwright
 
 from patchbench import load_task
+from patchbench.tasks.index import open_index
 
 FIX = load_task("medium_01").reference["buggy_code.py"]
 expect.set_options(timeout=60_000)
@@ -60,6 +60,7 @@ def write(page, text):
     settle(page)
     editor(page).click()
     page.keyboard.press("Control+a")
+    page.keyboard.press("Delete")
     page.keyboard.insert_text(text)
 
 

@@ -33,6 +33,15 @@ def test_every_slow_step_reaches_the_grader_and_others_are_still_answered(
     assert [future.result().json()["reward"] for future in steps] == [0.5] * 48
 
 
+def test_steps_outlive_the_renewal_of_their_threads(http, grader, background, buggy, monkeypatch):
+    monkeypatch.setattr(admission, "JOBS_A_POOL", 2)
+    grader.gate.clear()
+    steps = [background(step, http, name, buggy) for name in "01234"]
+    wait_until(lambda: len(grader.clients) == 5)
+    grader.gate.set()
+    assert [future.result().json()["reward"] for future in steps] == [0.5] * 5
+
+
 def test_a_full_queue_refuses_without_spending_a_step(http, grader, background, buggy, monkeypatch):
     monkeypatch.setattr(admission, "QUEUED_STEPS", 2)
     grader.gate.clear()

@@ -1,8 +1,10 @@
 import json
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
 
 import pytest
+from live_server import wait_until
 from openenv.cli._validation import validate_running_environment
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -140,6 +142,19 @@ def test_a_batch_keeps_its_order_and_a_bad_item_fails_alone(http, buggy, fix):
     assert "action.patch" in results[2]["error"]
     assert results[5]["info"]["status"] == "invalid_python"
     assert http.post("/grade", json={"items": []}).json() == {"results": []}
+
+
+def test_a_batch_stops_when_its_client_leaves(server, http):
+    def logged():
+        return server.log.count('episode=null task="hard_02"')
+
+    items = [{"task_id": "hard_02", "action": {"patched_code": ""}}] * 5000
+    leaver = HTTPConnection(server.url.removeprefix("http://"))
+    leaver.request("POST", "/grade", json.dumps({"items": items}))
+    wait_until(logged)
+    leaver.close()
+    wait_until(lambda: "patchbench_steps_under_way 0.0" in http.get("/metrics").text)
+    assert logged() < len(items)
 
 
 def test_the_root_lists_tasks_and_sends_a_browser_to_the_page(http):

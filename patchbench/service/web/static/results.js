@@ -78,7 +78,8 @@ export function drawTests(tests) {
   const ordered = [...tests.filter((test) => !test.passed), ...passing];
   const item = ({ name, passed }) => {
     const mark = html("span", { role: "img", "aria-label": passed ? "passes" : "fails" }, passed ? "✓" : "✗");
-    return html("li", { class: passed ? "good" : "bad" }, mark, html("span", {}, name));
+    const words = name.replace(/^.*?::/, "").split(/(?<=_)/).flatMap((word) => [word, html("wbr", {})]);
+    return html("li", { class: passed ? "good" : "bad", title: name }, mark, html("span", {}, ...words));
   };
   $("visible-count").textContent = tests.length ? `${passing.length} of ${tests.length} pass` : "none";
   $("tests").replaceChildren(...ordered.slice(0, TESTS_SHOWN).map(item));
