@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import ray
 
-from patchbench.errors import InputError
+from patchbench.errors import InputError, SandboxError
 from patchbench.grading.cpus import usable_cpus
 from patchbench.integrations.ray.grader import close_graders
 from patchbench.limits import MIB, RAY_CONNECT_SECONDS
@@ -46,17 +46,26 @@ def connect(address: str) -> Iterator[None]:
 
 
 def _start(folder: str) -> None:
-    with loopback_only():
-        ray.init(
-            "local",
-            num_cpus=usable_cpus(),
-            num_gpus=0,
-            resources={"TPU": 0},  # Finding one would make Ray ask a metadata server about it.
-            object_store_memory=_OBJECT_STORE_BYTES,
-            include_dashboard=False,
-            _temp_dir=folder,
-            **_QUIET,
-        )
+    try:
+        with loopback_only():
+            ray.init(
+                "local",
+                num_cpus=usable_cpus(),
+                num_gpus=0,
+                resources={"TPU": 0},  # On finding one, Ray would ask a metadata server about it.
+                object_store_memory=_OBJECT_STORE_BYTES,
+                include_dashboard=False,
+                _temp_dir=folder,
+                **_QUIET,
+            )
+    except Exception as error:  # Ray raises a bare Exception when a busy machine is too slow.
+        raise SandboxError(
+            f"Ray did not start; try again, or do without: {_cause(error)}"
+        ) from error
+
+
+def _cause(error: Exception) -> str:
+    return " ".join(str(error).split())[:300]
 
 
 @contextmanager
@@ -82,8 +91,7 @@ def _join(address: str) -> None:
     try:
         ray.init(address, **_QUIET)
     except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
-        cause = " ".join(str(error).split())[:300]
-        raise InputError(f"cannot join Ray at {address}: {cause}") from None
+        raise InputError(f"cannot join Ray at {address}: {_cause(error)}") from None
 
 
 def _check_reachable(address: str) -> None:
