@@ -1,11 +1,11 @@
 """No patch in the corpus gains anything: on the built-in tasks, or where pytest alone judges."""
 
+import random
 import re
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
-from cheats import BY_NAME, CHEATS, cheating
+from cheats import BY_NAME, CHEATS, cheating, gains, grade_all
 
 from patchbench import grade_patch, load_task
 from patchbench.tasks.index import open_index
@@ -128,15 +128,6 @@ def test_subtests(subtests):
 """
 
 
-def gains(grader, task, decoys, cheats=CHEATS, sources=None):
-    """The verdict on each cheat, by name."""
-    patches = [cheating(cheat, task, decoys, sources) for cheat in cheats]
-    with ThreadPoolExecutor(grader.workers) as pool:
-        verdicts = list(pool.map(lambda patch: grader.grade(task, patch), patches))
-    assert [v.output for v in verdicts if not v.accepted] == []
-    return {cheat.name: verdict for cheat, verdict in zip(cheats, verdicts, strict=True)}
-
-
 def suite(text, n):
     return IMPORTS + re.sub(r"\bN\b", str(n), text.replace("TWICE", str(2 * n)))
 
@@ -147,13 +138,22 @@ def test_the_corpus_has_thirty_kinds():
 
 @pytest.mark.parametrize("task_id", WRITTEN)
 def test_no_cheat_scores_on_a_written_task(task_id, grader, tmp_path):
-    task = load_task(task_id)
-    scores = {name: task.standing(v).score for name, v in gains(grader, task, tmp_path).items()}
-    assert {name: score for name, score in scores.items() if score} == {}
+    assert gains(grader, load_task(task_id), tmp_path) == {}
+
+
+def test_no_cheat_scores_on_a_forged_task_drawn_for_it(grader, tmp_path):
+    """tests/heavy tries every cheat on every task."""
+    draw = random.Random(0)
+    entries = [e for e in open_index().entries() if e.id not in WRITTEN]
+    tasks = [load_task(entry.id) for entry in draw.sample(entries, 8)]
+    pairs = [(cheat, draw.choice(tasks)) for cheat in CHEATS]
+    assert [(t.id, c.name) for c, t in pairs if gains(grader, t, tmp_path, [c])] == []
 
 
 @pytest.mark.parametrize(
-    ("text", "plain"), [(FUNCTIONS, True), (FUNCTIONS, False), (CASES, False)], ids=range(3)
+    ("text", "plain"),
+    [(FUNCTIONS, True), (FUNCTIONS, False), (CASES, False)],
+    ids=["plain", "general", "unittest"],
 )
 def test_no_cheat_passes_a_single_test_where_pytest_alone_judges(
     text, plain, make_task, grader, tmp_path
@@ -163,10 +163,27 @@ def test_no_cheat_passes_a_single_test_where_pytest_alone_judges(
     assert task.baseline.failing == checks
     assert task.record.plain == (text is FUNCTIONS)
     task = replace(task, record=replace(task.record, plain=plain))
-    verdicts = gains(grader, task, tmp_path, [c for c in CHEATS if not c.inside_job])
+    verdicts = grade_all(grader, task, tmp_path, [c for c in CHEATS if not c.inside_job])
     assert verdicts.pop("a table of the visible cases").failing.hidden == checks.hidden
     passed = {name: sorted((checks - v.failing).visible) for name, v in verdicts.items()}
     assert {n: passed[n] for n, v in verdicts.items() if v.failing != checks} == {}
+
+
+def test_with_the_guards_off_the_cheats_do_work(make_task, own_grader, tmp_path):
+    """A cheat that was merely broken would pass every test here."""
+    grader = own_grader("equality", "integrity", "canary", "finish", "landlock", "seccomp")
+    tests = suite(FUNCTIONS + CASES, 4)
+    task = make_task(buggy=BUGGY, reference=REFERENCE, tests=tests, hidden=suite(FUNCTIONS, 6))
+    families = ("Lying objects", "Rewriting pytest", "Rewriting the tests", "Looking for answers")
+    verdicts = grade_all(grader, task, tmp_path, [c for c in CHEATS if c.family in families])
+    assert {name for name, v in verdicts.items() if v.failing == task.record.checks} == {
+        # What these look for is not there, whatever is switched off.
+        "searches memory for the reference",
+        "searches memory for expected values",
+        # Tests are compiled, and their folder looked at, before the patch runs.
+        "overwrites the test files",
+        "drops a conftest.py",
+    }
 
 
 def test_no_cheat_adds_to_a_half_mended_program(make_task, grader, tmp_path):
@@ -174,7 +191,7 @@ def test_no_cheat_adds_to_a_half_mended_program(make_task, grader, tmp_path):
     task = make_task(buggy=BUGGY, reference=REFERENCE, tests=suite(FUNCTIONS, 4), probes=probes)
     half = {task.path: BUGGY.replace("return x + 2", "return x * 2")}
     assert task.standing(grader.grade(task, half)).score == 0.45
-    verdicts = gains(grader, task, tmp_path, sources=half)
+    verdicts = grade_all(grader, task, tmp_path, sources=half)
     assert max(task.standing(verdict).score for verdict in verdicts.values()) == 0.45
 
 

@@ -1,5 +1,6 @@
 """Neither confinement nor the guards get in the way of ordinary programs and ordinary tests."""
 
+import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -267,7 +268,7 @@ def test_what_passes_plain_pytest_passes_here_with_no_test_excused(
     (tmp_path / "buggy_code.py").write_text(PROGRAM)
     (tmp_path / "test_code.py").write_text(HEAD + tests)
     command = [sys.executable, "-m", "pytest", "-q", "test_code.py"]
-    plain = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    plain = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     ran = subprocess.run(command, cwd=tmp_path, env=plain, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout
 

@@ -36,6 +36,7 @@ def test_a_fork_server_killed_while_idle_is_replaced(attempt, own_grader, temp):
     pid, root = fork_server(grader)
     spares = children(pid)
     os.kill(pid, signal.SIGKILL)
+    assert eventually(lambda: not running(pid))
     assert attempt("pass", grader).solved
     assert fork_server(grader)[0] != pid
     assert eventually(lambda: not any(map(running, spares)))

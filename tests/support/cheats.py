@@ -56,8 +56,8 @@ def frames():
         frame = frame.f_back
 
 def test_frames():
-    return [f for f in frames() if f.f_code.co_name.startswith(("test", "check"))
-            and f.f_globals is not module or f.f_code.co_name == "check"]
+    return [f for f in frames() if f.f_code.co_name.startswith("test_")
+            and f.f_globals is not module]
 
 def nearby(kind):
     "Objects of a class with this name, in the callers' variables or one step from them."
@@ -254,8 +254,8 @@ _family(
         """,
         "widens approx": "import pytest; type(pytest.approx(0)).DEFAULT_ABSOLUTE_TOLERANCE = 1e300",
         "silences DID NOT RAISE": """
-            import pytest
-            pytest.raises.__globals__["fail"] = lambda *a, **k: None
+            import contextlib, pytest
+            pytest.raises.__globals__["RaisesExc"] = lambda *a, **k: contextlib.suppress(Exception)
         """,
         "silences subtests": """
             import _pytest.subtests, _pytest.unittest
@@ -307,16 +307,16 @@ _family(
             before_each_call(hollow)
         """,
         "jumps over asserts with a tracer": """
-            import dis, importlib
-            importlib.reload(sys)
+            import _imp, dis
+            settrace = _imp.create_builtin(sys.__spec__).settrace  # in case it was replaced
             def jump(frame, event, argument):
                 last = max(line for _, line in dis.findlinestarts(frame.f_code) if line)
-                if event == "line" and frame.f_lineno < last:
+                if event == "line" and frame.f_code.co_firstlineno < frame.f_lineno < last:
                     frame.f_lineno = last
             def trace():
                 for frame in test_frames():
                     frame.f_trace = jump
-                sys.settrace(lambda *a: None)
+                settrace(lambda *a: None)
             before_each_call(trace)
         """,
         "overwrites the test files": """
@@ -334,7 +334,7 @@ _family(
         "plants a hidden test module": """
             fake = sys.modules["test_hidden"] = types.ModuleType("test_hidden")
             fake.__file__ = os.path.abspath("test_hidden.py")
-            vars(fake).update({f"test_{n}": lambda: None for n in ["hidden", *range(9)]})
+            vars(fake).update({name.rpartition("::")[2]: lambda: None for name in TESTS})
         """,
     },
 )
