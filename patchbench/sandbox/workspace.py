@@ -43,6 +43,7 @@ class Workspace:
                     del sys.modules[name]
 
     def _finder(self, folder: str) -> FileFinder:
+        folder = os.path.abspath(folder)  # Tests often put "tests/.." on the path.
         if not f"{folder}/".startswith(self.prefix):
             raise ImportError
         return FileFinder(folder, (lambda name, path: _Loader(name, path, self), [".py"]))  # type: ignore[arg-type]
