@@ -30,13 +30,17 @@ export function attachEditor(frame, onSubmit) {
     style.rel = "stylesheet";
     style.href = new URL("editor.css", import.meta.url);
     frame.contentDocument.head.append(style);
-    const submitKey = (event) => {
+    let escaped = false;
+    const onKey = (event) => {
+      // CodeMirror lets Tab leave only for two seconds after Escape, too few for some hands.
+      if (event.key === "Tab" && escaped) event.stopPropagation();
+      if (event.key !== "Shift") escaped = event.key === "Escape";
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
       event.stopPropagation();
       onSubmit();
     };
-    frame.contentWindow.addEventListener("keydown", submitKey, true);
+    frame.contentWindow.addEventListener("keydown", onKey, true);
   });
 
   function put(properties) {
