@@ -317,3 +317,18 @@ def test_a_slow_suite_is_refused_with_a_way_to_forge_the_rest(tmp_path, capsys, 
 @pytest.mark.parametrize("arguments", [[], ["x", "--preset", "libraries"], [".", "--count", "0"]])
 def test_bad_usage_is_refused(tmp_path, arguments):
     assert main(["forge", *arguments, "--out", str(tmp_path)]) == 2
+
+
+def test_a_suite_that_extends_the_path_by_itself_is_forged(tmp_path):
+    tests = (
+        "import os, sys, unittest\n"
+        "sys.path.insert(0, os.path.join(os.path.dirname(__file__), '..'))\n"
+        "from src.calc import add\n"
+        "class Case(unittest.TestCase):\n"
+        "    def test_add(self):\n"
+        "        self.assertEqual(add(2, 3), 5)\n"
+    )
+    files = {"src/calc.py": "def add(a, b):\n    return a + b\n", "tests/test_calc.py": tests}
+    assert forge(write(tmp_path / "calc", files), tmp_path / "out") == 0
+    [name] = ids(tmp_path / "out")
+    assert "src/calc.py" in open_index(tmp_path / "out").load(name).bug
