@@ -1,6 +1,8 @@
 """A real model behind a real OpenAI-compatible server. It is too small to fix anything."""
 
+import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -25,7 +27,7 @@ def endpoint():
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     options = ["--host", "127.0.0.1", "--port", str(port), "--device", "cpu", "--dtype", "float32"]
-    with subprocess.Popen([PROGRAM, "serve", MODEL, *options]) as server:
+    with subprocess.Popen([PROGRAM, "serve", MODEL, *options], process_group=0) as server:
         try:
             deadline = time.monotonic() + 900
             while not _answers(f"http://127.0.0.1:{port}/health"):
@@ -33,7 +35,7 @@ def endpoint():
                 time.sleep(1)
             yield f"http://127.0.0.1:{port}/v1"
         finally:
-            server.kill()
+            os.killpg(server.pid, signal.SIGKILL)  # with the workers that it spawned
 
 
 def _answers(url):

@@ -4,6 +4,7 @@ A tiny model never fixes a bug, and rewards that are all zero would prove little
 token for a whole right answer and a token for a half-right one, and starts out torn between them.
 """
 
+import inspect
 import json
 import subprocess
 import sys
@@ -18,7 +19,8 @@ import torch
 from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
 from trl.chat_template_utils import qwen2_5_chat_template
 
-from patchbench.integrations.trl import make_dataset
+from patchbench.integrations.trl import dataset, environment, make_dataset
+from patchbench.prompts import rendering
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "grpo.py"
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -44,7 +46,9 @@ def answer(expression, tools):
 
 def save_torn_model(folder, tools):
     """It gives one of the answers or none, then ends its turn."""
-    tokenizer = AutoTokenizer.from_pretrained(TOKENIZER)
+    # A small vocabulary, since nearly all of the trainer's time would go on logits.
+    corpus = [inspect.getsource(module) for module in (environment, rendering, dataset)]
+    tokenizer = AutoTokenizer.from_pretrained(TOKENIZER).train_new_from_iterator(corpus, 1000)
     tokenizer.chat_template = qwen2_5_chat_template  # The tokenizer's own has no tools.
     answers = [answer(RIGHT, tools), answer(HALF, tools)]
     tokenizer.add_tokens(answers)
@@ -83,7 +87,7 @@ def test_grpo_takes_two_steps_on_the_rewards_of_the_grader(make_task, tasks_dir,
     )
     logged = pandas.concat(map(pandas.read_parquet, (out / "completions").glob("*.parquet")))
     rewards = list(logged["RepairEnvironment" if tools else "patch_reward"])
-    said = [str([m for m in chat if m["role"] == "assistant"]) for chat in logged.completion]
+    said = [str(list(chat)) for chat in logged.completion]
     expected = [1 if RIGHT in text else 0.45 if HALF in text else 0 for text in said]
     assert len(rewards) == 16 and set(expected) == {0, 0.45, 1}
     assert rewards == pytest.approx(expected)
