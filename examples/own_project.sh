@@ -11,14 +11,8 @@ shift 2
 
 patchbench forge "$project" --out "$out/tasks" --count "${COUNT:-50}"
 
-# The forged tasks are those that are not built in. Ids hold no spaces.
-ids='import json, sys; print(*(task["id"] for task in json.load(sys.stdin)), sep="\n")'
-patchbench tasks list --json | python3 -c "$ids" > "$out/built-in.txt"
-tasks=$(patchbench tasks list --json --tasks "$out/tasks" | python3 -c "$ids" |
-    grep -vxFf "$out/built-in.txt")
-
 # The floor needs no model: it sends the broken code back.
-patchbench eval --tasks "$out/tasks" --task $tasks --out "$out/noop" --agent noop
-patchbench eval --tasks "$out/tasks" --task $tasks --out "$out/model" "$@"
+patchbench eval --tasks "$out/tasks" --out "$out/noop" --agent noop
+patchbench eval --tasks "$out/tasks" --out "$out/model" "$@"
 patchbench compare "$out/noop" "$out/model"
 patchbench report "$out/model"

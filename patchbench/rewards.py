@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 
 from patchbench.errors import InputError
 from patchbench.verdict import Checks
@@ -64,16 +65,21 @@ class Standing:
 
 
 def shaped(standing: Standing, earned: float) -> Reward:
-    mended = Fraction(standing.newly_passing, standing.baseline_failures)
+    mended = (standing.newly_passing, standing.baseline_failures)
+    return _shaped(*mended, standing.regressions, solved=not standing.failing)
+
+
+@lru_cache(maxsize=1024)  # Fractions are slow, and the same few counts come up at every step.
+def _shaped(newly_passing: int, failures: int, regressions: int, solved: bool) -> Reward:
     terms = {
         "syntax_valid_bonus": VALID_BONUS,
-        "progress_reward": PROGRESS_WEIGHT * mended,
-        "regression_penalty": REGRESSION_PENALTY * standing.regressions,
+        "progress_reward": PROGRESS_WEIGHT * Fraction(newly_passing, failures),
+        "regression_penalty": REGRESSION_PENALTY * regressions,
         "step_cost": STEP_COST,
-        "terminal_bonus": Fraction(0) if standing.failing else SOLVED_BONUS,
+        "terminal_bonus": SOLVED_BONUS if solved else Fraction(0),
     }
-    raw = sum(terms.values())
-    value = float(min(1, max(0, (raw - RAW_LOW) / (RAW_HIGH - RAW_LOW))))
+    raw = sum(terms.values(), Fraction(0))
+    value = min(1.0, max(0.0, float((raw - RAW_LOW) / (RAW_HIGH - RAW_LOW))))
     breakdown = {name: float(term) for name, term in terms.items()}
     return Reward(value, {**breakdown, "raw_sum": float(raw), "normalized": value})
 

@@ -24,7 +24,7 @@ SAMPLING_TEMPERATURE = 0.7
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", metavar="DIR", required=True, help="the run's folder")
-    add("--split", metavar="S", help="play every task of this split (default: core)")
+    add("--split", metavar="S", help="play this split (default: all of --tasks, else core)")
     add("--task", metavar="ID", nargs="+", action="extend", help="play only these tasks")
     add("--tasks", metavar="DIR", help="offer these tasks beside the built-in ones")
     add("--agent", choices=AGENTS, default="model", help="reference and noop need no model")
@@ -123,12 +123,13 @@ def _tasks(args: argparse.Namespace) -> tuple[TaskFacts, ...]:
     from patchbench.tasks.index import open_index
 
     index = open_index(args.tasks)
-    in_split = [entry.id for entry in index.entries(args.split or "core")]
-    if args.tasks and not (args.split or args.task):
-        splits = ", ".join(index.splits())
-        print(f"Playing the split core. --split chooses among: {splits}", file=sys.stderr)
+    default = [entry.id for entry in index.entries(args.split or "core")]
+    if args.tasks and not args.split:
+        default = index.own_ids
+    if not (args.task or default):
+        raise InputError(f"there is no task under {args.tasks}")
     facts = []
-    for task in map(index.load, dict.fromkeys(args.task or in_split)):
+    for task in map(index.load, dict.fromkeys(args.task or default)):
         entry = task.entry
         if args.split and entry.split != args.split:
             raise InputError(f"{task.id} is in {entry.split}, not {args.split}; leave out --split")

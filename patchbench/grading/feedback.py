@@ -60,7 +60,8 @@ def failure_text(failing: Checks, why: Mapping[str, tuple[str, str]], stopped: s
 
 
 def _fit(blocks: list[str]) -> str:
-    room, shown = FAILURE_TEXT_CHARS - _CUT_NOTE_CHARS, []
+    room = FAILURE_TEXT_CHARS - _CUT_NOTE_CHARS
+    shown: list[str] = []
     for number, raw in enumerate(blocks):
         block = printable(raw[: 2 * FAILURE_TEXT_CHARS])
         if len(block) > room:

@@ -1,8 +1,8 @@
 """Who is graded next.
 
 Clients take turns at `workers` places. A patch that proves slow moves to a slow lane and gives its
-place up, and no client may run more patches than that lane holds. So one client's sleepers and
-endless loops cannot keep the others waiting.
+place up, and no client may fill more than half of that lane. So one client's sleepers and endless
+loops cannot keep the others waiting.
 """
 
 import threading
@@ -12,7 +12,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 SLOW_SECONDS = 0.25
-SLOW_PLACES_A_WORKER = 4
+SLOW_PLACES_A_WORKER = 8
+CLIENT_PLACES_A_WORKER = 4
 
 
 @dataclass(eq=False, slots=True)
@@ -25,6 +26,7 @@ class _Ticket:
 class Gate:
     def __init__(self, workers: int) -> None:
         self.slow_places = SLOW_PLACES_A_WORKER * workers
+        self.client_places = CLIENT_PLACES_A_WORKER * workers
         self._free, self._free_slow = workers, self.slow_places
         self._lock = threading.Lock()
         self._queues: dict[Hashable, deque[_Ticket]] = {}  # in the order of their turns
@@ -72,7 +74,7 @@ class Gate:
 
     def _call_next(self) -> None:
         while self._free:
-            due = (q for c, q in self._queues.items() if self._running[c] < self.slow_places)
+            due = (q for c, q in self._queues.items() if self._running[c] < self.client_places)
             queue = next(due, None)
             if queue is None:
                 return

@@ -61,7 +61,7 @@ class Grader:
     @property
     def client_share(self) -> int:
         """The most patches that one client can have under way."""
-        return self._gate.slow_places
+        return self._gate.client_places
 
     @property
     def waiting(self) -> int:

@@ -21,7 +21,7 @@ TICK_SECONDS = 0.02
 # A child normally dies by its own CPU timer. This much later, it must have switched it off.
 CPU_GRACE_SECONDS = 0.25
 # Waiting for a CPU is not the patch's doing, but it cannot be allowed to go on for ever.
-MAX_QUEUED_FACTOR = 3
+MAX_QUEUED_FACTOR = 8
 END_SECONDS = 30
 _CHUNK_BYTES = 1 << 16
 # No SIGPIPE, even in a host that has restored its default.

@@ -14,10 +14,10 @@ import pytest
 READY_NODES = 64
 _NOT_SIMPLE = CO_ASYNC_GENERATOR | CO_COROUTINE | CO_GENERATOR | CO_VARARGS | CO_VARKEYWORDS
 # In a module, any of these changes how its tests are collected or set up.
-_SPECIAL_NAMES = frozenset(
-    "pytestmark pytest_generate_tests __test__ setup_module setUpModule teardown_module"
-    " tearDownModule setup_function teardown_function".split()
-)
+_SPECIAL_NAMES = frozenset({
+    "__test__", "pytest_generate_tests", "pytestmark", "setUpModule", "setup_function",
+    "setup_module", "tearDownModule", "teardown_function", "teardown_module",
+})  # fmt: skip
 _FIXTURE = type(pytest.fixture(lambda: None))
 
 

@@ -118,7 +118,8 @@ class Child:
         trace: bool,
     ) -> None:
         self._greet(token, cpu)
-        workspace, digests = self._workspace, {}
+        workspace = self._workspace
+        digests: dict[str, str] = {}
         workspace.add(files, code)
         for path in sources:
             if path in code:
@@ -132,7 +133,7 @@ class Child:
         workspace.expose(settings["pythonpath"], settings["shadowed"])
         self._session.configure(settings["pytest"], settings["plain"])
         self._guards.allow_any = settings["uses_any"]
-        self._guards.watch(settings.get("tools", ()))
+        self._guards.watch(settings["tools"])
         self._guards.test_files = {workspace.prefix + path for path in settings["tests"]}
         if trace:
             self._coverage = Coverage(workspace.prefix, sources)

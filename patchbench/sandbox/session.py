@@ -64,7 +64,7 @@ class Session:
         self._uncollected: dict[str, BaseException] = {}
         self.plain = False
         # The report's own text is never used.
-        pytest.Function._repr_failure_py = lambda *_, **__: ""  # type: ignore[method-assign]
+        pytest.Function._repr_failure_py = lambda *_, **__: ""  # type: ignore[method-assign, assignment]
 
     def move_to(self, home: str) -> None:
         self._home = home

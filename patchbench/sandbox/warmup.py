@@ -64,6 +64,17 @@ def probe_value():
 def probe_error():
     first("")
 """
+_CPU_SECONDS = 60.0
+_ORDER = {"only": None, "skip": (), "cpu": {"": _CPU_SECONDS}, "explain": True}
+_SETTINGS = {
+    "pythonpath": ["."],
+    "shadowed": [],
+    "pytest": {},
+    "tests": [],
+    "tools": [],
+    "plain": True,
+    "uses_any": False,
+}
 # Python specialises a function's bytecode in its first runs; in a child that would copy its pages.
 _ROUNDS = 10
 
@@ -83,33 +94,26 @@ def prepare(root: str, packages: str, plugins: Sequence[str], off: Collection[st
     canary: dict[str, Any] = {}
     exec(compiler.compile_tests("canary.py", _CANARY), canary)
     warm = Warm(root, Session(root, plugins), guards, canary["canary"])
+    code = [marshal.dumps(compiler.compile_tests("warm.py", text)) for text in (_TESTS, _PROBES)]
     for number in range(_ROUNDS):
-        _rehearse_here(warm, f"{root}/warm{number}")
+        _rehearse(warm, f"{root}/warm{number}", *code)
     warm.session.nodes.stock()
     return warm
 
 
-def rehearse(child: Child, plain: bool = True) -> None:
-    """Grade our own small program."""
-    order = {"only": None, "skip": (), "cpu": {"": 60.0}, "explain": True}
-    settings = {"pythonpath": ["."], "shadowed": [], "pytest": {}, "tests": []}
-    settings |= {"plain": plain, "uses_any": False}  # type: ignore[dict-item]
-    files = {"warm_program.py": _SOURCE, "test_warm.py": _TESTS}
-    child.load("", 60.0, files, {"test_warm.py": _CODE[0]}, ["warm_program.py"], settings, 0, 0)
-    child.tests(["test_warm.py"], {}, {}, [], {**order, "only": _SIMPLE_TESTS})
-    child.tests(["test_warm.py"], {}, {}, [], order)
-    child.probes(_CODE[1], order)
-
-
-_CODE = [marshal.dumps(compiler.compile_tests("test_warm.py", text)) for text in (_TESTS, _PROBES)]
-
-
-def _rehearse_here(warm: Warm, home: str) -> None:
+def _rehearse(warm: Warm, home: str, tests: bytes, probes: bytes) -> None:
+    """Grade our own small program in this very process, and leave no trace of it."""
     saved = sys.path[:], sys.path_hooks[:], warm.guards.off
     warm.guards.off = {"integrity"}  # An audit hook cannot be taken back.
     os.mkdir(home)
+    files = {"warm_program.py": _SOURCE, "test_warm.py": _TESTS}
+    code, sources = {"test_warm.py": tests}, ["warm_program.py"]
     with open(os.devnull, "wb") as sink:
-        rehearse(Child(warm, home, Line(sink.fileno(), sink.fileno())))
+        child = Child(warm, home, Line(sink.fileno(), sink.fileno()))
+        child.load("", _CPU_SECONDS, files, code, sources, _SETTINGS, digest=False, trace=False)
+        child.tests(list(code), {}, {}, [], {**_ORDER, "only": _SIMPLE_TESTS})
+        child.tests(list(code), {}, {}, [], _ORDER)
+        child.probes(probes, _ORDER)
     signal.setitimer(signal.ITIMER_PROF, 0)
     sys.path[:], sys.path_hooks[:], warm.guards.off = saved
     for name in ("warm_program", "test_warm", "probes"):

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from patchbench.errors import InputError, NotFoundError, TaskError
 from patchbench.tasks import files, store
@@ -96,16 +97,24 @@ def _load_project(folder: Path, signature: object) -> tuple[Project, Record]:
     return project, store.read_record(folder, project)
 
 
+# However many tasks are in play, the episodes on one of them share a single copy.
+_in_use: WeakValueDictionary[tuple[Place, object], Task] = WeakValueDictionary()
+
+
 @lru_cache(maxsize=256)
-def _load_task(place: Place, signature: object, project: Project, record: Record) -> Task:
-    return store.assemble(place, project, record)
+def _load_task(place: Place, signatures: tuple[object, object], folder: Path) -> Task:
+    task = _in_use.get((place, signatures))
+    if task is None:
+        task = store.assemble(place, *_load_project(folder, signatures[0]))
+        _in_use[place, signatures] = task
+    return task
 
 
 def load_place(place: Place) -> Task:
     folder = place.project_folder(place.documents()[0])
     signature = _signature(folder)
     own = signature if str(folder) == place.folder else _signature(place.folder)
-    return _load_task(place, own, *_load_project(folder, signature))
+    return _load_task(place, (signature, own), folder)
 
 
 class TaskIndex:

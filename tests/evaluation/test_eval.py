@@ -249,3 +249,11 @@ def test_bare_code_that_the_endpoint_cut_off_is_not_graded(endpoint, out):
     main(command(out))
     assert episodes(out)[0].turns[0].status == "bad_edit"
     assert "cut off" in endpoint.requests[1].messages[-1]["content"]
+
+
+def test_a_tasks_directory_with_no_split_plays_its_own_tasks(make_task, tasks_dir, tmp_path):
+    make_task("one")
+    make_task("two", split="other")
+    out = str(tmp_path / "own")
+    assert main(["eval", "--tasks", str(tasks_dir), "--agent", "noop", "--out", out]) == 0
+    assert sorted(episode.task_id for episode in read_run(out).episodes) == ["one", "two"]

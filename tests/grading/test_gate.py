@@ -33,7 +33,7 @@ def test_clients_take_turns():
 def test_one_clients_slow_patches_leave_a_place_for_others():
     gate, order = Gate(workers=1), []
     with ExitStack() as slow:
-        for _ in range(gate.slow_places):
+        for _ in range(gate.client_places):
             slow.enter_context(gate.admit("hog"))(1.0)
         hog = queue_up(gate, "hog", order)
         queue_up(gate, "other", order).join(10)

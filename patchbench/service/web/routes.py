@@ -6,6 +6,7 @@ from fastapi import FastAPI, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
 from patchbench.errors import NotFoundError
+from patchbench.grading.feedback import short_name
 from patchbench.service.host import Host
 from patchbench.service.web.editor import Editor
 from patchbench.service.wire import dump, respond
@@ -39,7 +40,7 @@ def add_web_routes(app: FastAPI, host: Host) -> None:
         episode = host.episodes.playing(episode_id)
         failing = episode.verdict.failing.visible
         names = sorted(episode.task.record.checks.visible)
-        tests = [{"name": name, "passed": name not in failing} for name in names]
+        tests = [{"name": short_name(name), "passed": name not in failing} for name in names]
         return respond(dump({"editable": sorted(episode.sources), "tests": tests}))
 
     @app.get("/web/file", include_in_schema=False)
