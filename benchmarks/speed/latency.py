@@ -16,7 +16,7 @@ from patchbench.grading.grader import shared_grader
 
 COLD, EVALPLUS, HUMAN_EVAL, FORK = "Cold pytest", "EvalPlus", "human-eval", "Bare fork"
 PEERS = {EVALPLUS: "evalplus", HUMAN_EVAL: "human_eval", FORK: "fork"}
-ROUNDS, REPEATS = 10, 30
+ROUNDS, REPEATS = 10, 20
 SUSTAINED_SECONDS = 4.0
 
 

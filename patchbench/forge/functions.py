@@ -1,20 +1,28 @@
 """The functions of a source file, under the names that coverage gives them."""
 
 import ast
+import threading
 import warnings
 from collections.abc import Iterator
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+# Neither `ast.parse` (in Python 3.11) nor `catch_warnings` can be used by two threads at once.
+_parsing = threading.Lock()
+
+
+def parse_strictly(text: str | bytes) -> ast.Module:
+    """`ast.parse`, with no warnings and from any thread."""
+    with _parsing, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(text)
 
 
 def parse(text: str | bytes) -> ast.Module | None:
     """The file's syntax tree, or None if this Python cannot read it."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return ast.parse(text)
-        except (SyntaxError, ValueError, RecursionError):
-            return None
+    try:
+        return parse_strictly(text)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
 
 
 def outermost(node: ast.AST, prefix: str = "") -> Iterator[tuple[str, Function]]:

@@ -3,12 +3,12 @@
 import ast
 import json
 import re
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from patchbench.errors import InputError
+from patchbench.forge.functions import parse_strictly
 from patchbench.tasks import files
 
 _REQUIRED = (
@@ -118,13 +118,11 @@ def _require(source: str, function: str, field: str) -> None:
 
 def parse(source: str) -> ast.Module:
     """Raises SyntaxError for all that cannot be parsed, or is too deep to be written out again."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            module = ast.parse(source)
-            ast.unparse(module)
-        except (MemoryError, RecursionError, ValueError):
-            raise SyntaxError("it is too large or too nested") from None
+    try:
+        module = parse_strictly(source)
+        ast.unparse(module)
+    except (MemoryError, RecursionError, ValueError):
+        raise SyntaxError("it is too large or too nested") from None
     return module
 
 

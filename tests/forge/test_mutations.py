@@ -1,4 +1,6 @@
 import ast
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -6,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import patchbench
-from patchbench.forge.functions import outermost
+from patchbench.forge.functions import outermost, parse
 from patchbench.forge.kinds import KINDS
 from patchbench.forge.mutations import find_mutations, plant, shuffled
 
@@ -102,3 +104,19 @@ def test_a_mutation_changes_exactly_the_function_that_it_names(real, data):
 def test_the_seed_alone_decides_the_order(real):
     _, mutations = real
     assert shuffled(mutations, 1) == shuffled(mutations[::-1], 1) != shuffled(mutations, 2)
+
+
+def test_threads_can_parse_at_once():
+    class Litter:
+        def __init__(self):
+            self.cycle = self
+
+        def __del__(self):
+            time.sleep(0.001)  # The collector runs this in the midst of a parse, and yields.
+
+    def work(depth):
+        Litter()
+        return work(depth - 1) if depth else parse("x = [1, 2, 3]\n" * 500)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(work, range(40)))
