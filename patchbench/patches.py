@@ -102,9 +102,15 @@ def grade_many(
     An item that cannot be graded (an unknown task, something that is no patch) does not fail the
     batch: it gets reward 0.0, the status `grader_error` and the cause in `info["error"]`.
     """
+    return grade_batch(shared_grader(), items, reward_mode)
+
+
+def grade_batch(
+    grader: Grader, items: Iterable[tuple[Task | str, Patch]], reward_mode: str | None
+) -> list[tuple[float, Info]]:
     if reward_mode is not None:
         reward_function(reward_mode)
-    grader, batch = shared_grader(), object()
+    batch = object()  # However large, it takes turns as one client.
 
     def grade(item: tuple[Task | str, Patch]) -> tuple[float, Info]:
         try:

@@ -7,19 +7,6 @@ from textwrap import indent
 
 from patchbench.forge.humanevalpack import Problem, find_function, parse
 
-# `==` takes an exact Fraction or Decimal for a float, so a probe has to.
-_AS_FLOATS = """\
-def as_floats(value):
-    from decimal import Decimal
-    from fractions import Fraction
-
-    if isinstance(value, (list, tuple)):
-        return (list if isinstance(value, list) else tuple)(map(as_floats, value))
-    if isinstance(value, dict):
-        return {key: as_floats(item) for key, item in value.items()}
-    inexact = isinstance(value, (Decimal, Fraction)) and value != int(value)
-    return float(value) if inexact else value"""
-
 
 @dataclass(frozen=True)
 class Check:
@@ -111,9 +98,7 @@ def _question(statement: ast.stmt, function: str) -> str | None:
             calls = [node.func for node in ast.walk(other) if isinstance(node, ast.Call)]
             if function not in _names([call]) or _names(calls) - {"tuple", "list", "set", "str"}:
                 return None
-            constants = (node.value for node in ast.walk(other) if isinstance(node, ast.Constant))
-            floats = any(isinstance(value, float) and value % 1 for value in constants)
-            return f"as_floats({ast.unparse(call)})" if floats else ast.unparse(call)
+            return ast.unparse(call)
         case ast.UnaryOp(ast.Not(), ast.Call() as call) | (ast.Call() as call):
             return f"bool({ast.unparse(call)})" if ast.unparse(call.func) == function else None
     return None
@@ -129,7 +114,5 @@ def module_text(problem: Problem, bodies: Mapping[str, str], names: Iterable[str
     # `encode` and `decode` into no-ops would pass a round trip.
     helpers = _needed(program.body[:position], names, problem.function)
     parts = [f"from buggy_code import {problem.function}", *map(ast.unparse, helpers)]
-    if any("return as_floats(" in body for body in bodies.values()):
-        parts.append(_AS_FLOATS)
     parts += [f"def {name}():\n" + indent(body, "    ") for name, body in bodies.items()]
     return "\n\n\n".join(parts) + "\n"

@@ -14,6 +14,7 @@ from typing import Any
 RELATIVE_TOLERANCE = 1e-9
 MAX_DEPTH = 100
 _SAFE_INT = 2**63
+_FRACTION_DIGITS = 1000
 
 
 class NotPlain(Exception):
@@ -95,7 +96,7 @@ def matches(expected: dict[str, Any], given: Any) -> bool:
         return False
 
 
-def _number(encoded: Any) -> int | float | None:
+def _number(encoded: Any) -> int | float | Fraction | None:
     match encoded:
         case int() | float():
             return encoded
@@ -103,6 +104,9 @@ def _number(encoded: Any) -> int | float | None:
             return int(digits, 16)
         case {"float": name}:
             return float(name)
+        # Reducing a fraction takes quadratic time, and this one may come from a patch.
+        case {"fraction": [top, bottom]} if len(top) + len(bottom) < _FRACTION_DIGITS:
+            return Fraction(int(top, 16), int(bottom, 16))
     return None
 
 

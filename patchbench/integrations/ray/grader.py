@@ -5,9 +5,7 @@ import threading
 import uuid
 import weakref
 from collections.abc import Hashable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import ray
@@ -18,8 +16,6 @@ from patchbench.grading.grader import Grader, Isolation
 from patchbench.integrations.ray.node import Parcel, actor_name, ask_this_node
 from patchbench.limits import RAY_RETRIES, WALL_SECONDS
 from patchbench.patches import Info, Patch
-from patchbench.rewards import reward_function
-from patchbench.tasks.index import load_task
 from patchbench.tasks.task import Record, Task
 from patchbench.verdict import Verdict
 
@@ -55,7 +51,8 @@ class RayGrader(Grader):
 
     @property
     def client_share(self) -> int:
-        return BACKLOG * self.workers
+        # Asked afresh, since nodes come and go.
+        return BACKLOG * max(1, int(ray.cluster_resources().get("CPU", 0)))
 
     def grade(self, task: Task, sources: Mapping[str, str], client: Hashable = None) -> Verdict:
         """The verdict that a local grader gives; `grader_error` if the cluster fails for good."""
@@ -134,18 +131,4 @@ def grade_many(
     items: Iterable[tuple[Task | str, Patch]], reward_mode: str | None = None
 ) -> list[tuple[float, Info]]:
     """As `patchbench.grade_many`, on the cluster that this process is connected to."""
-    if reward_mode is not None:
-        reward_function(reward_mode)
-    grader = shared_ray_grader()
-    threads = BACKLOG * max(1, int(ray.cluster_resources().get("CPU", 0)))
-    with ThreadPoolExecutor(threads, thread_name_prefix="patchbench") as pool:
-        return list(pool.map(partial(_grade_item, grader, reward_mode), items))
-
-
-def _grade_item(grader: Grader, reward_mode: str | None, item: Any) -> tuple[float, Info]:
-    with suppress(InputError):
-        if isinstance(item, tuple | list) and len(item) == 2:
-            task = item[0] if isinstance(item[0], Task) else load_task(item[0])
-            return patches.grade_edit(grader, task, patches.as_edit(item[1]), reward_mode)[:2]
-    # It is refused there for the same reason, in the same words, before any grading.
-    return patches.grade_many([item])[0]
+    return patches.grade_batch(shared_ray_grader(), items, reward_mode)
