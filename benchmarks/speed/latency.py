@@ -17,7 +17,7 @@ from patchbench.grading.grader import shared_grader
 COLD, EVALPLUS, HUMAN_EVAL, FORK = "Cold pytest", "EvalPlus", "human-eval", "Bare fork"
 PEERS = {EVALPLUS: "evalplus", HUMAN_EVAL: "human_eval", FORK: "fork"}
 ROUNDS, REPEATS = 10, 20
-SUSTAINED_SECONDS = 4.0
+SUSTAINED_SECONDS = 2.5
 
 
 def latencies(work: Workload, peers_python: str) -> dict[str, float]:

@@ -31,7 +31,7 @@ LIBRARIES = {
         200, "ac792a1e542488942e6f13c86a5357c32aa2563a7c5f40b05fd5ff6ef6049dc1"
     ),
     "sqlparse==0.6.1": Library(
-        80, "ca722573f848ff2d30e40ea30f53a104b7dea7635ea9285891263eb2c58fb6e7"
+        30, "ca722573f848ff2d30e40ea30f53a104b7dea7635ea9285891263eb2c58fb6e7"
     ),
     "tabulate==0.10.0": Library(
         320, "e2cfde8f79420f6deeffdeda9aaec3b6bc5abce947655d17ac662b126e48a60d"

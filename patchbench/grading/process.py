@@ -18,6 +18,7 @@ from patchbench.grading import watch
 from patchbench.sandbox.wire import pack
 
 TICK_SECONDS = 0.02
+QUIET_TICKS = 10
 # A child normally dies by its own CPU timer. This much later, it must have switched it off.
 CPU_GRACE_SECONDS = 0.25
 # Waiting for a CPU is not the patch's doing, but it cannot be allowed to go on for ever.
@@ -72,6 +73,7 @@ class Process:
         self._seen = watch.Usage()
         self._cpu_mark: float | None = None
         self._given = (0, 0)
+        self._inspected_at, self._quiet_ticks = 0.0, 0
 
     @contextmanager
     def far_ends(self) -> Iterator[list[int]]:
@@ -179,9 +181,16 @@ class Process:
                 self._cpu_mark = used.cpu
             elif used.cpu - self._cpu_mark > cpu + CPU_GRACE_SECONDS:
                 raise Overrun
+            self._inspect(used)
+        self._clock.check()
+
+    def _inspect(self, used: watch.Usage) -> None:
+        # Walking a library's files is slow, and a child that has had no CPU has written nothing.
+        self._quiet_ticks += 1
+        if used.cpu - self._inspected_at >= TICK_SECONDS or self._quiet_ticks >= QUIET_TICKS:
+            self._inspected_at, self._quiet_ticks = used.cpu, 0
             if breach := watch.breach(self._pid, used, self.home, *self._given):
                 raise Crash(breach)
-        self._clock.check()
 
     def _cause_of_death(self) -> Exception:
         self._kill()  # It may only have closed its channels.
