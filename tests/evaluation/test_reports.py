@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 
@@ -125,3 +126,11 @@ def test_reading_runs_back_does_not_import_openenv(tmp_path):
         "sys.exit(main(['report', run]) or main(['compare', run, run]) or 'openenv' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, store(tmp_path, "S-")], check=True)
+
+
+def test_a_run_stored_in_format_1_still_opens(tmp_path, capsys):
+    stored, page = Path(__file__).parents[1] / "data" / "run_format_1", tmp_path / "page.html"
+    assert main(["report", str(stored), "--json", "--html", str(page)]) == 0
+    figures = json.loads(capsys.readouterr().out)
+    assert (figures["episodes"], figures["solve_rate"], figures["mean_steps"]) == (2, 0.5, 1.5)
+    assert "current.count" in page.read_text()
