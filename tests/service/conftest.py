@@ -5,10 +5,10 @@ from contextlib import ExitStack
 import httpx
 import pytest
 from live_server import live_server
-from patchbench.grading.grader import Grader, shared_grader
 from starlette.testclient import TestClient
 
 from patchbench import load_task
+from patchbench.grading.grader import Grader, shared_grader
 from patchbench.service.app import create_app
 
 
