@@ -17,6 +17,7 @@ from patchbench.forge.proposals import Proposal, propose
 from patchbench.grading.build import build_task
 from patchbench.grading.feedback import printable
 from patchbench.grading.grader import Grader
+from patchbench.grading.run import LIAR, UNFINISHED
 from patchbench.tasks.task import Entry, Project, Record, Task, digest
 from patchbench.verdict import Checks
 
@@ -212,6 +213,9 @@ class Smith:
         plan = replace(failing, visible=task.record.checks.visible)
         run = self._grader.run(task.project, task.sources, plan, record=task.record, twin=True)
         said = printable("\n".join(run.failures.values()))
+        # Such a test passes under plain pytest, as when the bug makes `__eq__` always true.
+        if LIAR in said or UNFINISHED in said:
+            return {"dropped": "trips a guard against cheating"}
         whole_lines = re.findall(r"^E   .*(?=\n(?!\n\[cut)|\Z)", task.baseline.output, re.M)
         if run.status == "graded" and plan - run.passed == failing:
             same = all(line in said for line in whole_lines)
