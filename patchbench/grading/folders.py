@@ -3,7 +3,9 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from patchbench.errors import InputError, TaskError
 from patchbench.grading.build import build_task, record_reference, verify_baseline, verify_reference
@@ -14,17 +16,18 @@ from patchbench.tasks.projects import read_options, read_project
 from patchbench.tasks.store import Place
 from patchbench.tasks.task import Project, Record, Task
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 # A task's id, with the task or with the reason that it was refused.
 Outcome = tuple[str, Task | TaskError]
 
 
 def _each(
-    grader: Grader, groups: Iterable[list[str]], work: Callable[[list[str]], list[Outcome]]
-) -> Iterator[Outcome]:
+    grader: Grader, work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     pool = ThreadPoolExecutor(grader.workers)
     try:
-        for outcomes in pool.map(work, groups):
-            yield from outcomes
+        yield from pool.map(work, items)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -66,7 +69,7 @@ def build_directory(grader: Grader, directory: Path) -> Iterator[Outcome]:
             store.write_pack(folder, [task for task in packed if isinstance(task, Task)])
         return outcomes
 
-    return _each(grader, _grouped(places, project_folder), build_project)
+    return chain.from_iterable(_each(grader, build_project, _grouped(places, project_folder)))
 
 
 def _record(grader: Grader, folder: Path, project: Project, shared: bool) -> Record:
@@ -111,4 +114,4 @@ def verify_tasks(grader: Grader, index: TaskIndex, ids: Iterable[str]) -> Iterat
         verify_baseline(grader, task)
         return task
 
-    return _each(grader, ([task_id] for task_id in ids), lambda one: [_try(one[0], verify)])
+    return _each(grader, lambda task_id: _try(task_id, verify), ids)

@@ -129,16 +129,13 @@ class Server:
             raise
         return process
 
-    def drop_spares(self) -> None:
-        with self._lock:
-            while self._spares:
-                self._spares.pop().close()
-
     def close(self) -> None:
         with suppress(OSError):
             self._control.shutdown(socket.SHUT_RDWR)
         self._control.close()
-        self.drop_spares()
+        with self._lock:
+            while self._spares:
+                self._spares.pop().close()
         try:
             self._process.wait(STOP_SECONDS)
         except subprocess.TimeoutExpired:
