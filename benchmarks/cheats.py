@@ -18,7 +18,7 @@ from functools import partial
 from pathlib import Path
 
 from patchbench import grade_patch, load_task
-from patchbench.grading.folders import build_directory
+from patchbench.building.folders import build_directory
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.task import Task
 

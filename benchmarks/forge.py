@@ -19,10 +19,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from patchbench import PatchBenchAction, PatchBenchEnv
-from patchbench.forge import sdists
-from patchbench.forge.functions import outermost
+from patchbench.forge.discovery import sdists
 from patchbench.forge.preset import LIBRARIES
 from patchbench.grading.grader import shared_grader
+from patchbench.syntax import outermost
 from patchbench.tasks.export import export_task
 from patchbench.tasks.index import open_index
 from patchbench.tasks.task import Task

@@ -28,7 +28,7 @@ NOTHING = Reward()
 
 
 @dataclass(slots=True)
-class Episode:
+class LiveEpisode:
     id: str
     task: Task
     rate: RewardFunction
@@ -71,7 +71,7 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         self._tasks = tasks if isinstance(tasks, TaskIndex) else open_index(tasks)
         self._reward_mode = reward_mode
         self._grader = grader
-        self._episode: Episode | None = None
+        self._episode: LiveEpisode | None = None
         self._turn = threading.Lock()
 
     def reset(
@@ -92,7 +92,9 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         task = self._pick(seed, task_id, split, index)
         mode = self._reward_mode or task.reward_mode
         rate = reward_function(mode if reward_mode is None else reward_mode)
-        episode = Episode(episode_id or str(uuid.uuid4()), task, rate, task.sources, task.baseline)
+        episode = LiveEpisode(
+            episode_id or str(uuid.uuid4()), task, rate, task.sources, task.baseline
+        )
         with self._turn:
             self._episode = episode
             return _observe(episode, task.baseline.output)
@@ -142,7 +144,7 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
                 return _observe(episode, episode.verdict.output)
             return _look(episode, action)
 
-    def _submit(self, episode: Episode, edit: Edit) -> PatchBenchObservation:
+    def _submit(self, episode: LiveEpisode, edit: Edit) -> PatchBenchObservation:
         grader = self._grader or shared_grader()
         sources, verdict = try_edit(grader, episode.task, episode.sources, edit)
         reward = NOTHING
@@ -154,13 +156,13 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
             episode.earned += reward.value
         return _observe(episode, verdict.output, verdict.status, reward)
 
-    def _current(self) -> Episode:
+    def _current(self) -> LiveEpisode:
         if self._episode is None:
             raise EpisodeError("no episode has started; call reset first")
         return self._episode
 
     @property
-    def episode(self) -> Episode:
+    def episode(self) -> LiveEpisode:
         """The episode under way, for PatchBench's own front ends. It holds the reference."""
         return self._current()
 
@@ -198,7 +200,7 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         return [asdict(entry) for entry in self._tasks.entries(split)[start:stop]]
 
 
-def _look(episode: Episode, action: PatchBenchAction) -> PatchBenchObservation:
+def _look(episode: LiveEpisode, action: PatchBenchAction) -> PatchBenchObservation:
     episode.lookups += 1
     if episode.lookups > FREE_LOOKUPS:
         episode.steps += 1
@@ -209,7 +211,7 @@ def _look(episode: Episode, action: PatchBenchAction) -> PatchBenchObservation:
 
 
 def _observe(
-    episode: Episode, output: str, status: Status | None = None, reward: Reward = NOTHING
+    episode: LiveEpisode, output: str, status: Status | None = None, reward: Reward = NOTHING
 ) -> PatchBenchObservation:
     task, end = episode.task, episode.end
     return PatchBenchObservation(

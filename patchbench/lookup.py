@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from patchbench.limits import LOOKUP_CHARS
+from patchbench.text import normalised
 
 RANGE = re.compile(r"(\d{1,9})(?:(-)(\d{1,9})?)?")
 ECHO_CHARS = 200
@@ -20,7 +21,7 @@ def read(files: Mapping[str, str], target: str) -> str:
         path, _, span = target.rpartition(":")
     if path not in files:
         return _no_such_file(files, path)
-    lines = files[path].replace("\r\n", "\n").removesuffix("\n").split("\n")
+    lines = normalised(files[path]).removesuffix("\n").split("\n")
     if not files[path]:
         return f"{path} is empty."
     first, last = 1, len(lines)
@@ -68,7 +69,7 @@ def _no_such_file(files: Mapping[str, str], path: str) -> str:
 
 def search(files: Mapping[str, str], literal: str) -> str:
     """Show each line on which `literal` starts, as `path:number: text`."""
-    literal = literal.replace("\r\n", "\n")
+    literal = normalised(literal)
     if not literal:
         return "The search text is empty. Give a literal string, such as a function's name."
     rows = [row for path in sorted(files) for row in _matches(path, files[path], literal)]
@@ -80,7 +81,7 @@ def search(files: Mapping[str, str], literal: str) -> str:
 
 
 def _matches(path: str, text: str, literal: str) -> Iterator[str]:
-    text = text.replace("\r\n", "\n")
+    text = normalised(text)
     number, start = 1, 0
     while (at := text.find(literal, start)) >= 0:
         number += text.count("\n", start, at)

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from patchbench import load_task
+from patchbench.building.folders import build_directory
 from patchbench.errors import TaskError
-from patchbench.grading.folders import build_directory
 from patchbench.grading.grader import shared_grader
 
 settings.register_profile(

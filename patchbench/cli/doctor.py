@@ -3,7 +3,7 @@
 import argparse
 from contextlib import closing
 
-from patchbench.grading.doctor import examine
+from patchbench.building.doctor import examine
 from patchbench.grading.grader import Grader
 
 _REMEDIES = {

@@ -36,10 +36,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check(args)
 
+    from patchbench.forge.bugs.planting import Tally
     from patchbench.forge.preset import LIBRARIES, open_library
     from patchbench.forge.progress import summary
     from patchbench.forge.projects import forge_project, open_source
-    from patchbench.forge.smith import Tally
     from patchbench.grading.grader import shared_grader
 
     total = Tally()

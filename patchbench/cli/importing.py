@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from patchbench.errors import InputError
+from patchbench.text import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,9 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from patchbench.forge.humanevalfix import SPLIT, import_problems
-    from patchbench.forge.humanevalpack import read_problems
     from patchbench.grading.grader import shared_grader
+    from patchbench.importers.humanevalfix import SPLIT, import_problems
+    from patchbench.importers.humanevalpack import read_problems
 
     problems = read_problems(args.file)
     if args.out.exists() and not args.out.is_dir():
@@ -30,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         outcomes.append(outcome)
         for note in outcome.notes:
             # It may quote the data set, whose text must not steer a terminal.
-            text = "".join(char if char.isprintable() else "?" for char in note)
+            text = printable(note, keep="")
             tqdm.write(f"{outcome.id}: {'' if outcome.task else 'refused: '}{text}", sys.stderr)
     tasks = [outcome.task for outcome in outcomes if outcome.task]
     new, refused = sum(outcome.new for outcome in outcomes), len(outcomes) - len(tasks)

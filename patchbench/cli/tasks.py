@@ -7,13 +7,14 @@ from collections.abc import Callable
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
+from patchbench.building.folders import build_directory, verify_tasks
 from patchbench.errors import InputError, TaskError, UnsoundTaskError
-from patchbench.grading.feedback import failing_tests, printable
-from patchbench.grading.folders import build_directory, verify_tasks
+from patchbench.grading.feedback import failing_tests
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.export import export_task
 from patchbench.tasks.index import load_task, open_index
 from patchbench.tasks.task import Entry, Task
+from patchbench.text import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from patchbench.edits.hunks import apply_diff
 from patchbench.edits.replacements import apply_replacements
-from patchbench.edits.text import check_size, clean, find_source, terminated, unfenced
+from patchbench.edits.text import check_size, find_source, unfenced
 from patchbench.edits.values import BadEdit, Diff, Edit, NoEdit, Replacement, Replacements, Rewrite
+from patchbench.text import normalised, terminated
 
 __all__ = ["BadEdit", "Diff", "Edit", "NoEdit", "Replacement", "Replacements", "Rewrite", "apply"]
 
@@ -22,7 +23,7 @@ def apply(edit: Edit, sources: Mapping[str, str]) -> dict[str, str]:
             written = _rewrite(files, sources)
         case Diff(text):
             check_size("The diff", [text])
-            written = apply_diff(unfenced(clean(text)), sources)
+            written = apply_diff(unfenced(normalised(text)), sources)
         case Replacements(items):
             check_size("The edit", (part for r in items for part in (r.search, r.replace)))
             written = apply_replacements(items, sources)
@@ -44,5 +45,5 @@ def _rewrite(files: Mapping[str | None, str], sources: Mapping[str, str]) -> dic
         path = find_source(name, sources)
         if path in written:
             raise BadEdit(f"The edit gives two texts for {path}. Give one.")
-        written[path] = clean(unfenced(clean(text)))
+        written[path] = normalised(unfenced(normalised(text)))
     return written

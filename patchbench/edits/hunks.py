@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from patchbench.edits.diffs import Hunk, Names, parse
-from patchbench.edits.text import Finder, find_source, quote, split_lines
+from patchbench.edits.text import BoundedSearch, find_source, quote, split_lines
 from patchbench.edits.values import BadEdit
 
 BACKUP_SUFFIXES = (".orig", ".old", ".new", ".bak")
@@ -44,7 +44,7 @@ def apply_diff(text: str, sources: Mapping[str, str]) -> dict[str, str]:
     files = {path: File(path, source) for path, source in sources.items()}
     scopes: dict[Names | None, list[File]] = {None: list(files.values())}
     changes: dict[str, list[Change]] = {}
-    finder = Finder()
+    finder = BoundedSearch()
     for hunk in parse(text):
         if hunk.names and hunk.names not in scopes:
             scopes[hunk.names] = [files[_target(hunk.names, sources)]]
@@ -72,7 +72,7 @@ def _joined(lines: list[str]) -> str:
     return "\n".join(["", *lines, ""])
 
 
-def _find(lines: list[str], scope: list[File], finder: Finder) -> list[tuple[File, int]]:
+def _find(lines: list[str], scope: list[File], finder: BoundedSearch) -> list[tuple[File, int]]:
     """Places where `lines` stand: exactly, or failing that apart from trailing whitespace."""
     for loosely in (False, True):
         needle = _joined([line.rstrip() for line in lines] if loosely else lines)
@@ -87,7 +87,7 @@ def _find(lines: list[str], scope: list[File], finder: Finder) -> list[tuple[Fil
     return []
 
 
-def _places(hunk: Hunk, scope: list[File], finder: Finder) -> list[tuple[File, int]]:
+def _places(hunk: Hunk, scope: list[File], finder: BoundedSearch) -> list[tuple[File, int]]:
     old, start = hunk.old, hunk.start
     if len(scope) == 1:
         lines = scope[0].lines
@@ -98,7 +98,7 @@ def _places(hunk: Hunk, scope: list[File], finder: Finder) -> list[tuple[File, i
     return _find(old, scope, finder) if old else []
 
 
-def _place(hunk: Hunk, scope: list[File], finder: Finder) -> tuple[File, Change]:
+def _place(hunk: Hunk, scope: list[File], finder: BoundedSearch) -> tuple[File, Change]:
     places = _places(hunk, scope, finder)
     if not places:
         # Models pad a hunk with blank lines that the file does not have.
@@ -168,7 +168,7 @@ def _reversed(file: File) -> str:
     return f"is reversed or already applied: {file.path} has the lines that it would produce"
 
 
-def _why_not(hunk: Hunk, scope: list[File], finder: Finder) -> str:
+def _why_not(hunk: Hunk, scope: list[File], finder: BoundedSearch) -> str:
     if not hunk.old:
         return "has no context lines to say where it goes. Add some from the current file"
     if any(line[0] == "+" for line in hunk.lines) and (found := _find(hunk.new, scope, finder)):

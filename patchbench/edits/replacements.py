@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from patchbench.edits.text import Finder, clean, find_source, quote, terminated
+from patchbench.edits.text import BoundedSearch, find_source, quote
 from patchbench.edits.values import BadEdit, Replacement
+from patchbench.text import normalised, terminated
 
 
 def apply_replacements(items: Sequence[Replacement], sources: Mapping[str, str]) -> dict[str, str]:
@@ -12,17 +13,19 @@ def apply_replacements(items: Sequence[Replacement], sources: Mapping[str, str])
         raise BadEdit("The list of edits is empty. Give at least one search with its replacement.")
     texts = {path: terminated(text) for path, text in sources.items()}
     written = {}
-    finder = Finder()
+    finder = BoundedSearch()
     for number, item in enumerate(items, 1):
         scope = list(texts) if item.path is None else [find_source(item.path, sources)]
-        search = clean(item.search)
+        search = normalised(item.search)
         places = [(path, at) for path in scope for at in finder.first_two(search, texts[path])]
         if len(places) != 1:
             why = _why_not(search, places, {path: texts[path] for path in scope})
             raise BadEdit(f"Edit {number} of {len(items)} {why} Nothing was changed.")
         path, at = places[0]
         text = texts[path]
-        written[path] = texts[path] = text[:at] + clean(item.replace) + text[at + len(search) :]
+        written[path] = texts[path] = (
+            text[:at] + normalised(item.replace) + text[at + len(search) :]
+        )
     return written
 
 

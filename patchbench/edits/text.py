@@ -5,18 +5,11 @@ from collections.abc import Iterable, Mapping
 
 from patchbench.edits.values import BadEdit
 from patchbench.limits import EDIT_SEARCH_CHARS, PATCH_BYTES
+from patchbench.text import terminated
 
 OPENING_FENCE = re.compile(r"(`{3,}+|~{3,}+)[^`]*+")
 QUOTED_CHARS = 100
 PATHS_NAMED = 8
-
-
-def clean(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")
-
-
-def terminated(text: str) -> str:
-    return text if not text or text.endswith("\n") else text + "\n"
 
 
 def split_lines(text: str) -> list[str]:
@@ -65,7 +58,7 @@ def find_source(name: str | None, sources: Mapping[str, str]) -> str:
     raise BadEdit(f"{problem}. You can edit: {', '.join(likely[:PATHS_NAMED])}{more}.")
 
 
-class Finder:
+class BoundedSearch:
     """Searches on a budget, since many parts times large files would take quadratic time."""
 
     def __init__(self) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from patchbench.text import printable
+
 MESSAGE_CHARS = 1000
 
 
@@ -50,6 +52,6 @@ class BadEdit(Exception):
     """An edit does not apply. The message is one bounded, printable line, whatever it quotes."""
 
     def __init__(self, message: str) -> None:
-        line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message[:MESSAGE_CHARS])
+        line = printable(message[:MESSAGE_CHARS], keep="")
         cut = max(len(message), len(line)) > MESSAGE_CHARS
         super().__init__(line[: MESSAGE_CHARS - 6] + " [cut]" if cut else line)

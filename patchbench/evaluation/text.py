@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-
-def one_line(text: str, limit: int = 200) -> str:
-    line = "".join(c if c.isprintable() else "?" for c in " ".join(text.split())[: limit + 1])
-    return line if len(line) <= limit else line[: limit - 3] + "..."
+from patchbench.text import one_line as one_line
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

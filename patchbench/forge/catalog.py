@@ -4,10 +4,10 @@ import argparse
 from itertools import islice
 from pathlib import Path
 
+from patchbench.building.recording import record_reference
+from patchbench.forge.bugs.planting import BugPlanter, Subject, Tally
 from patchbench.forge.journal import Journal
 from patchbench.forge.progress import Progress, summary
-from patchbench.forge.smith import Smith, Subject, Tally
-from patchbench.grading.build import record_reference
 from patchbench.grading.grader import Grader, shared_grader
 from patchbench.tasks import store
 from patchbench.tasks.projects import read_options, read_project
@@ -33,15 +33,15 @@ def forge_program(grader: Grader, folder: Path) -> Tally:
     record, _ = record_reference(grader, project)
     category = read_options(folder)["category"]
     subject = Subject(name, project, record, lambda _: split_of(name), category, {"licence": "MIT"})
-    smith = Smith(grader, subject, SEED, Journal())
+    planter = BugPlanter(grader, subject, SEED, Journal())
     tasks = []
     with Progress(name, TASKS_PER_PROGRAM) as progress:
-        for task in filter(None, islice(smith.tasks(), TASKS_PER_PROGRAM)):
+        for task in filter(None, islice(planter.tasks(), TASKS_PER_PROGRAM)):
             tasks.append(task)
-            progress.advance(smith.tally.tried)
+            progress.advance(planter.tally.tried)
     store.write_record(folder, project, record)
     store.write_pack(folder, sorted(tasks, key=lambda task: task.id))
-    return smith.tally
+    return planter.tally
 
 
 def main() -> None:

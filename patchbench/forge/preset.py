@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from patchbench.forge.projects import Source, open_source
+from patchbench.forge.projects import FoundProject, open_source
 
 
 class Library(NamedTuple):
@@ -45,7 +45,7 @@ LIBRARIES = {
 }
 
 
-def open_library(pin: str) -> Source:
+def open_library(pin: str) -> FoundProject:
     """A library without its optional dependencies, so that every machine makes the same tasks."""
     source = open_source(pin, sha256=LIBRARIES[pin].sha256)
     needed = tuple(name for name in source.project.settings.packages if name == "packaging")

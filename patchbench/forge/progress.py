@@ -6,9 +6,10 @@ from typing import Self
 
 from tqdm import tqdm
 
-from patchbench.forge.prepare import Prepared
-from patchbench.forge.smith import TRAITS, Tally
-from patchbench.forge.suite import advice
+from patchbench.forge.bugs.planting import TRAITS, Tally
+from patchbench.forge.checks.prepare import Prepared
+from patchbench.forge.checks.suite import advice
+from patchbench.text import printable
 
 _REASONS_SHOWN = 8
 
@@ -28,8 +29,7 @@ class Progress:
 
     def announce(self, text: str) -> None:
         # Test names and errors are the project's text, which must not steer a terminal.
-        printable = "".join(char if char.isprintable() else "?" for char in text)
-        tqdm.write(f"{self._program}: {printable}", file=sys.stderr)
+        tqdm.write(f"{self._program}: {printable(text, keep='')}", file=sys.stderr)
 
     def advance(self, tried: int) -> None:
         self._kept += 1

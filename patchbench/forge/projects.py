@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from patchbench.errors import InputError
-from patchbench.forge import layout, metadata, sdists
+from patchbench.forge.bugs.mutations import Mutation, chance
+from patchbench.forge.bugs.planting import BugPlanter, Subject, Tally
+from patchbench.forge.checks.prepare import Prepared, prepare
+from patchbench.forge.discovery import layout, metadata, sdists
 from patchbench.forge.journal import Journal
-from patchbench.forge.mutations import Mutation, chance
-from patchbench.forge.prepare import Prepared, prepare
 from patchbench.forge.progress import Progress
-from patchbench.forge.smith import Smith, Subject, Tally
 from patchbench.grading.grader import Grader
 from patchbench.tasks import store
 from patchbench.tasks.projects import read_project, write_project
@@ -27,7 +27,7 @@ _FAIR_NOTICE = (
 
 
 @dataclass(frozen=True)
-class Source:
+class FoundProject:
     """A project as it was found, with every test visible."""
 
     program: str
@@ -36,7 +36,7 @@ class Source:
     skip: Sequence[str] = ()
 
 
-def open_source(source: str, skip: Sequence[str] = (), sha256: str | None = None) -> Source:
+def open_source(source: str, skip: Sequence[str] = (), sha256: str | None = None) -> FoundProject:
     """Read a folder, an sdist file, or `name==version` from the user's index."""
     path = Path(source)
     if source and path.is_dir():
@@ -52,7 +52,7 @@ def open_source(source: str, skip: Sequence[str] = (), sha256: str | None = None
             raise InputError(str(error).replace(str(root), archive.name)) from error
 
 
-def _read(root: Path, skip: Sequence[str], archive: dict[str, str]) -> Source:
+def _read(root: Path, skip: Sequence[str], archive: dict[str, str]) -> FoundProject:
     try:
         identity = metadata.identify(root)
         project = layout.find_project(root, identity, skip)
@@ -61,7 +61,9 @@ def _read(root: Path, skip: Sequence[str], archive: dict[str, str]) -> Source:
     program = re.sub(r"[^a-z0-9_]+", "-", identity.name.lower()).strip("-_")[:40] or "project"
     origin = {"project": identity.name, "version": identity.version, "licence": identity.licence}
     skipped = {"skipped": list(skip)} if skip else {}
-    return Source(program, replace(project, spec=_FAIR_NOTICE), origin | archive | skipped, skip)
+    return FoundProject(
+        program, replace(project, spec=_FAIR_NOTICE), origin | archive | skipped, skip
+    )
 
 
 def split_of(mutation: Mutation) -> str:
@@ -70,7 +72,7 @@ def split_of(mutation: Mutation) -> str:
     return "forged_train" if lot < 0.8 else "forged_validation" if lot < 0.9 else "forged_test"
 
 
-def forge_project(grader: Grader, source: Source, out: Path, count: int, seed: int) -> Tally:
+def forge_project(grader: Grader, source: FoundProject, out: Path, count: int, seed: int) -> Tally:
     """Make `out/<program>/` hold the first `count` tasks of this seed."""
     folder = out / source.program
     journal = Journal(folder, digest(source.project.fingerprint, sorted(source.skip)))
@@ -84,17 +86,17 @@ def forge_project(grader: Grader, source: Source, out: Path, count: int, seed: i
         subject = Subject(
             source.program, ready.project, ready.record, split_of, origin=source.origin
         )
-        smith = Smith(grader, subject, seed, journal, exists)
+        planter = BugPlanter(grader, subject, seed, journal, exists)
         progress.announce("planting bugs")
-        for task in islice(smith.tasks(), count):
+        for task in islice(planter.tasks(), count):
             if task and not exists(task.id):
                 store.write_task(folder / "tasks" / task.id, task, folder)
-            progress.advance(smith.tally.tried)
-    return smith.tally
+            progress.advance(planter.tally.tried)
+    return planter.tally
 
 
 def _prepared(
-    grader: Grader, source: Source, folder: Path, journal: Journal, progress: Progress
+    grader: Grader, source: FoundProject, folder: Path, journal: Journal, progress: Progress
 ) -> Prepared:
     if done := journal.get("prepared"):
         project = read_project(folder)

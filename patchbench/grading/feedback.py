@@ -1,21 +1,14 @@
 """The text that an agent gets about a verdict. It says how many hidden checks fail, never which."""
 
-import re
 from collections.abc import Mapping
 
 from patchbench.limits import FAILING_TESTS_SHOWN, FAILURE_TEXT_CHARS
 from patchbench.tasks.task import ONE_FILE_TESTS
+from patchbench.text import printable
 from patchbench.verdict import Checks
 
 NAMES_A_HEADING = 3
 _CUT_NOTE_CHARS = 80
-_COLOURS = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Text from a patch, safe for a terminal and for UTF-8."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _COLOURS.sub("", text))
 
 
 def short_name(test: str) -> str:

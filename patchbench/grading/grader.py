@@ -13,16 +13,17 @@ from functools import partial
 from typing import Literal, TypeVar
 
 from patchbench import limits
+from patchbench.backends.compiled import Bundles, compile_project
+from patchbench.backends.connection import Clock
+from patchbench.backends.forked.packages import Runtime, runtime_for
+from patchbench.backends.forked.server import Server
+from patchbench.backends.runner import Run, Runner
 from patchbench.errors import InputError, SandboxError
-from patchbench.grading.bundle import Bundles, compile_project
 from patchbench.grading.cpus import usable_cpus
-from patchbench.grading.feedback import failure_text, printable
-from patchbench.grading.gate import Gate
-from patchbench.grading.process import Clock
-from patchbench.grading.run import Run, Runner
-from patchbench.grading.runtime import Runtime, runtime_for
-from patchbench.grading.server import Server
-from patchbench.tasks.task import Project, Record, Task
+from patchbench.grading.feedback import failure_text
+from patchbench.grading.queue import FairQueue
+from patchbench.tasks.task import Project, ReferenceRecord, Task
+from patchbench.text import printable
 from patchbench.verdict import Checks, Verdict
 
 Isolation = Literal["full", "partial", "none"]
@@ -54,7 +55,7 @@ class Grader:
     def _start_afresh(self) -> None:
         self._lock = threading.Lock()
         self._starting = threading.Lock()
-        self._gate = Gate(self.workers)
+        self._gate = FairQueue(self.workers)
         self._bundles = Bundles()
         self._servers: OrderedDict[Runtime, Server] = OrderedDict()
 
@@ -86,7 +87,7 @@ class Grader:
         sources: Mapping[str, str],
         plan: Checks | None = None,
         *,
-        record: Record | None = None,
+        record: ReferenceRecord | None = None,
         trace: bool = False,
         twin: bool = False,
     ) -> Run:
@@ -105,7 +106,7 @@ class Grader:
         job: Callable[[Callable[..., Runner]], T],
         project: Project,
         sources: Mapping[str, str],
-        record: Record | None,
+        record: ReferenceRecord | None,
         client: Hashable = None,
         twin: bool = False,
     ) -> T:

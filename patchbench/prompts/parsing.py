@@ -9,6 +9,7 @@ from patchbench.prompts import programs
 from patchbench.prompts.markdown import DIFF_START, Block, split, without_thinking
 from patchbench.prompts.search_replace import search_replace
 from patchbench.prompts.structured import from_json
+from patchbench.text import normalised
 
 # Unless it is written exactly as taught, the path needs a dot or a slash, so that prose is not one.
 READ = re.compile(r"(?:READ: ++|(?i:read)\**+(?::\**+ *+| ++)(?=\S*?[./]\w))`?([^\s`*]++)[`*]*+")
@@ -36,7 +37,7 @@ def parse_action(reply: str | None) -> PatchBenchAction:
         return PatchBenchAction(no_action=f"The reply is empty. {NOTHING.partition('. ')[2]}")
     if len(reply) > REPLY_CHARS:
         return PatchBenchAction(no_action=f"The reply is over {REPLY_CHARS:,} characters long.")
-    text, unfinished = without_thinking(reply.removeprefix("\ufeff").replace("\r\n", "\n"))
+    text, unfinished = without_thinking(normalised(reply))
     if unfinished:
         return PatchBenchAction(no_action=CUT_OFF.format(where="while thinking"))
     return _action(text) or PatchBenchAction(no_action=NOTHING)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from patchbench.environment import Episode, PatchBenchEnv
+from patchbench.environment import LiveEpisode, PatchBenchEnv
 from patchbench.errors import EpisodeError, NotFoundError
 from patchbench.limits import EPISODE_BYTES, EPISODES, FINISHED_EPISODES, ID_CHARS, IDLE_SECONDS
 from patchbench.models import PatchBenchState
@@ -16,7 +16,7 @@ from patchbench.service.problems import BusyError
 
 
 @dataclass(slots=True, eq=False)
-class Seat:
+class EpisodeSlot:
     """The place of one episode after another."""
 
     id: str | None  # None for a WebSocket's own, which nothing else can reach
@@ -40,7 +40,7 @@ class Seat:
 class Episodes:
     """Only the event loop calls this, so it needs no lock.
 
-    A seat with a visitor is never dropped. Of a finished episode that is not among the latest,
+    A slot with a visitor is never dropped. Of a finished episode that is not among the latest,
     only its last state is kept, so that a long run's memory stays flat.
     """
 
@@ -49,10 +49,10 @@ class Episodes:
     ) -> None:
         self._make_env = make_env
         self._clock = clock
-        self._named: dict[str, Seat] = {}
-        # Seats with no visitor, the longest unused first.
-        self._idle: OrderedDict[Seat, None] = OrderedDict()
-        self._finished: OrderedDict[Seat, None] = OrderedDict()
+        self._named: dict[str, EpisodeSlot] = {}
+        # Slots with no visitor, the longest unused first.
+        self._idle: OrderedDict[EpisodeSlot, None] = OrderedDict()
+        self._finished: OrderedDict[EpisodeSlot, None] = OrderedDict()
         self._ended: OrderedDict[str, tuple[str, int]] = OrderedDict()  # task and steps
         self._count = 0
         self._bytes = 0
@@ -62,31 +62,31 @@ class Episodes:
         return self._count - len(self._finished)
 
     @contextmanager
-    def visit(self, episode_id: str | None, *, create: bool = False) -> Iterator[Seat]:
-        """Hold an episode's seat; with no id, a new seat that lasts as long as the visit."""
-        seat = self._named.get(episode_id or "")
-        if seat is None:
-            seat = self._add(episode_id) if create else self._find(episode_id or "")
-        self._idle.pop(seat, None)
-        self._finished.pop(seat, None)
-        seat.visitors += 1
+    def visit(self, episode_id: str | None, *, create: bool = False) -> Iterator[EpisodeSlot]:
+        """Hold an episode's slot; with no id, a new slot that lasts as long as the visit."""
+        slot = self._named.get(episode_id or "")
+        if slot is None:
+            slot = self._add(episode_id) if create else self._find(episode_id or "")
+        self._idle.pop(slot, None)
+        self._finished.pop(slot, None)
+        slot.visitors += 1
         try:
-            yield seat
+            yield slot
         finally:
-            seat.visitors -= 1
-            if not seat.visitors:
-                self._put_back(seat)
+            slot.visitors -= 1
+            if not slot.visitors:
+                self._put_back(slot)
 
-    def _find(self, episode_id: str) -> Seat:
-        if seat := self._named.get(episode_id):
-            return seat
+    def _find(self, episode_id: str) -> EpisodeSlot:
+        if slot := self._named.get(episode_id):
+            return slot
         if episode_id in self._ended:
             raise EpisodeError("the episode is over; reset to start another")
         raise NotFoundError(
             f"no episode {episode_id[:ID_CHARS]!r}: it never started or has expired; reset first"
         )
 
-    def playing(self, episode_id: str) -> Episode:
+    def playing(self, episode_id: str) -> LiveEpisode:
         return self._find(episode_id).env.episode
 
     def state(self, episode_id: str) -> PatchBenchState:
@@ -97,23 +97,23 @@ class Episodes:
 
     def forget(self, episode_id: str) -> None:
         """Drop an episode whose client has said goodbye, unless it is in use."""
-        seat = self._named.get(episode_id)
-        if seat and not seat.visitors:
-            self._idle.pop(seat, None)
-            self._finished.pop(seat, None)
-            self._drop(seat)
+        slot = self._named.get(episode_id)
+        if slot and not slot.visitors:
+            self._idle.pop(slot, None)
+            self._finished.pop(slot, None)
+            self._drop(slot)
 
-    def weigh(self, seat: Seat) -> None:
-        """Count the text that a seat holds and its task does not."""
-        episode = seat.env.episode
+    def weigh(self, slot: EpisodeSlot) -> None:
+        """Count the text that a slot holds and its task does not."""
+        episode = slot.env.episode
         shared = episode.task.project.reference
         size = sum(len(text) for path, text in episode.sources.items() if text != shared.get(path))
-        size += sum(map(len, seat.answers.values()))
-        self._bytes += size - seat.size
-        seat.size = size
+        size += sum(map(len, slot.answers.values()))
+        self._bytes += size - slot.size
+        slot.size = size
 
-    def make_room(self, seats: int = 0) -> None:
-        while self._count + seats > EPISODES or self._bytes > EPISODE_BYTES:
+    def make_room(self, slots: int = 0) -> None:
+        while self._count + slots > EPISODES or self._bytes > EPISODE_BYTES:
             oldest = next(iter(self._idle), None)
             if self._finished:
                 self._retire()
@@ -126,33 +126,33 @@ class Episodes:
                     "reuse their ids, or try again shortly"
                 )
 
-    def _add(self, episode_id: str | None) -> Seat:
+    def _add(self, episode_id: str | None) -> EpisodeSlot:
         self.make_room(1)
-        seat = Seat(episode_id, self._make_env())
+        slot = EpisodeSlot(episode_id, self._make_env())
         self._count += 1
         if episode_id is not None:
-            self._named[episode_id] = seat
-        return seat
+            self._named[episode_id] = slot
+        return slot
 
-    def _put_back(self, seat: Seat) -> None:
-        if seat.id is None or not seat.started:
-            self._drop(seat)
+    def _put_back(self, slot: EpisodeSlot) -> None:
+        if slot.id is None or not slot.started:
+            self._drop(slot)
             return
-        self._ended.pop(seat.id, None)
-        seat.left_at = self._clock()
-        (self._finished if seat.env.episode.end else self._idle)[seat] = None
+        self._ended.pop(slot.id, None)
+        slot.left_at = self._clock()
+        (self._finished if slot.env.episode.end else self._idle)[slot] = None
         if len(self._finished) > FINISHED_EPISODES:
             self._retire()
 
     def _retire(self) -> None:
-        seat, _ = self._finished.popitem(last=False)
-        self._drop(seat)
-        episode = seat.env.episode
+        slot, _ = self._finished.popitem(last=False)
+        self._drop(slot)
+        episode = slot.env.episode
         self._ended[episode.id] = (episode.task.id, episode.steps)
         if len(self._ended) > EPISODES:
             self._ended.popitem(last=False)
 
-    def _drop(self, seat: Seat) -> None:
-        self._named.pop(seat.id or "", None)
+    def _drop(self, slot: EpisodeSlot) -> None:
+        self._named.pop(slot.id or "", None)
         self._count -= 1
-        self._bytes -= seat.size
+        self._bytes -= slot.size

@@ -13,7 +13,7 @@ from patchbench.models import PatchBenchAction, PatchBenchObservation
 from patchbench.patches import grade_edit
 from patchbench.rewards import reward_function
 from patchbench.service.admission import Admission
-from patchbench.service.episodes import Episodes, Seat
+from patchbench.service.episodes import Episodes, EpisodeSlot
 from patchbench.service.monitor import Monitor
 from patchbench.service.wire import Batch, Item, Reset, Step, dump, envelope, validate
 from patchbench.tasks.index import TaskIndex
@@ -37,39 +37,39 @@ class Host:
     def make_env(self) -> PatchBenchEnv:
         return PatchBenchEnv(self.tasks, self._reward_mode, grader=self.grader)
 
-    async def reset(self, seat: Seat, request: Reset) -> PatchBenchObservation:
-        arguments: dict[str, Any] = vars(request) | {"episode_id": seat.id or request.episode_id}
+    async def reset(self, slot: EpisodeSlot, request: Reset) -> PatchBenchObservation:
+        arguments: dict[str, Any] = vars(request) | {"episode_id": slot.id or request.episode_id}
         with self.admission.admit():
-            async with seat.turn:
+            async with slot.turn:
                 # In a thread, because a task's first use reads it from disk.
-                observation = await self.admission.run(partial(seat.env.reset, **arguments))
-                seat.started = True
-                seat.answers.clear()
-                self.episodes.weigh(seat)
+                observation = await self.admission.run(partial(slot.env.reset, **arguments))
+                slot.started = True
+                slot.answers.clear()
+                self.episodes.weigh(slot)
                 return observation
 
-    async def step(self, seat: Seat, request: Step) -> str:
+    async def step(self, slot: EpisodeSlot, request: Step) -> str:
         """The answer as JSON, which for a repeated `request_id` is the first one's."""
-        if answer := seat.recall(request.request_id):
+        if answer := slot.recall(request.request_id):
             return answer
         with self.admission.admit():
-            async with seat.turn:
+            async with slot.turn:
                 # A repeat that arrived while the first was running has waited for it here.
-                if answer := seat.recall(request.request_id):
+                if answer := slot.recall(request.request_id):
                     return answer
-                observation = await self._play(seat, request.action)
+                observation = await self._play(slot, request.action)
                 answer = dump(envelope(observation))
                 # A grader_error spent nothing, and a repeat deserves a real verdict.
                 if request.request_id and observation.info["status"] != "grader_error":
-                    seat.remember(request.request_id, answer)
-                self.episodes.weigh(seat)
+                    slot.remember(request.request_id, answer)
+                self.episodes.weigh(slot)
                 return answer
 
-    async def _play(self, seat: Seat, action: PatchBenchAction) -> PatchBenchObservation:
+    async def _play(self, slot: EpisodeSlot, action: PatchBenchAction) -> PatchBenchObservation:
         if not action.give_up:
             self.episodes.make_room()
         began = time.perf_counter()
-        seen = await self.admission.run(seat.env.step, action)
+        seen = await self.admission.run(slot.env.step, action)
         took = time.perf_counter() - began
         self.monitor.record(seen.episode_id, seen.step_number, seen.reward, seen.info, took)
         return seen

@@ -14,7 +14,7 @@ from pydantic import ConfigDict
 from patchbench import __version__
 from patchbench.errors import EpisodeError, InputError, PatchBenchError
 from patchbench.service import tools
-from patchbench.service.episodes import Seat
+from patchbench.service.episodes import EpisodeSlot
 from patchbench.service.host import Host
 from patchbench.service.problems import NAME_CHARS, NotJSONError
 from patchbench.service.wire import Id, Message, dump, parse_json, respond, validate
@@ -53,8 +53,10 @@ def unreadable(error: Exception) -> dict[str, Any]:
     return _failure(None, code, str(error))
 
 
-async def answer(host: Host, session: Seat | str | None, message: Any) -> dict[str, Any] | None:
-    """Reply to one message from a socket's seat or a named session; a notification gets None."""
+async def answer(
+    host: Host, session: EpisodeSlot | str | None, message: Any
+) -> dict[str, Any] | None:
+    """Reply to one message from a socket's slot or a named session; a notification gets None."""
     try:
         call = validate(Call, message)
     except InputError as error:
@@ -62,7 +64,7 @@ async def answer(host: Host, session: Seat | str | None, message: Any) -> dict[s
     if call.id is None and call.method.startswith("notifications/"):
         return None
     params = call.params or Params.model_construct()
-    if not isinstance(session, Seat):
+    if not isinstance(session, EpisodeSlot):
         session = params.session_id or session
     result: dict[str, Any]
     match call.method:
@@ -94,7 +96,9 @@ async def answer(host: Host, session: Seat | str | None, message: Any) -> dict[s
     return {"jsonrpc": "2.0", "id": call.id, "result": result}
 
 
-async def _call_tool(host: Host, session: Seat | str | None, params: Params) -> dict[str, Any]:
+async def _call_tool(
+    host: Host, session: EpisodeSlot | str | None, params: Params
+) -> dict[str, Any]:
     # A failure is a result, not a JSON-RPC error, so that the model gets to read it.
     try:
         call = validate(tools.TOOLS[params.name], params.arguments or {}, "arguments")
@@ -105,12 +109,12 @@ async def _call_tool(host: Host, session: Seat | str | None, params: Params) -> 
         starts = isinstance(call, tools.StartEpisode)
         with (
             nullcontext(session)
-            if isinstance(session, Seat)
+            if isinstance(session, EpisodeSlot)
             else host.episodes.visit(session, create=True)
-        ) as seat:
-            if not (starts or seat.started):
+        ) as slot:
+            if not (starts or slot.started):
                 raise EpisodeError("no episode is under way; call start_episode")
-            return await tools.play(host, seat, call)
+            return await tools.play(host, slot, call)
     except PatchBenchError as error:
         return {"content": [{"type": "text", "text": str(error)}], "isError": True}
 

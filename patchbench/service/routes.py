@@ -50,8 +50,8 @@ def add_episode_routes(app: FastAPI, host: Host) -> None:
         episode_id = asked.episode_id or default_id
         if episode_id is None:
             raise EpisodeError("there is no default episode; POST /reset first, or give episode_id")
-        with host.episodes.visit(episode_id) as seat:
-            return respond(await host.step(seat, asked))
+        with host.episodes.visit(episode_id) as slot:
+            return respond(await host.step(slot, asked))
 
     # The route above describes it in /docs. This one answers, without FastAPI's injection.
     app.router.routes.insert(0, Route("/step", step, methods=["POST"]))
@@ -63,10 +63,10 @@ def add_episode_routes(app: FastAPI, host: Host) -> None:
         body = await request.body()
         data = parse_json(body) if body.strip() else None
         asked = validate(Reset, {} if data is None else data)
-        with host.episodes.visit(asked.episode_id or str(uuid.uuid4()), create=True) as seat:
-            observation = await host.reset(seat, asked)
+        with host.episodes.visit(asked.episode_id or str(uuid.uuid4()), create=True) as slot:
+            observation = await host.reset(slot, asked)
         if asked.episode_id is None:
-            default_id = seat.id
+            default_id = slot.id
         return respond(dump(envelope(observation)))
 
     @app.get("/state", **openapi.STATE)

@@ -9,7 +9,7 @@ from fastapi import FastAPI, WebSocket, WebSocketDisconnect
 from patchbench.errors import InputError, PatchBenchError
 from patchbench.limits import BODY_BYTES, ID_CHARS
 from patchbench.service import mcp
-from patchbench.service.episodes import Seat
+from patchbench.service.episodes import EpisodeSlot
 from patchbench.service.host import Host
 from patchbench.service.problems import RETRY_SECONDS, NotJSONError, TooLargeError, status_of
 from patchbench.service.wire import Message, Reset, dump, envelope, parse_json, parse_step, validate
@@ -41,22 +41,22 @@ def _error(error: Exception) -> str:
     return dump({"type": "error", "data": data})
 
 
-async def _answer(host: Host, seat: Seat, message: Any) -> str:
+async def _answer(host: Host, slot: EpisodeSlot, message: Any) -> str:
     frame = validate(Frame, message, "message")
     data = frame.data or {}
     match frame.type:
         case "step":
             step = parse_step(data, {})
-            if step.episode_id not in (None, seat.started and seat.env.episode.id):
+            if step.episode_id not in (None, slot.started and slot.env.episode.id):
                 raise InputError("episode_id: a WebSocket plays only its own episode; leave it out")
-            return f'{{"type":"observation","data":{await host.step(seat, step)}}}'
+            return f'{{"type":"observation","data":{await host.step(slot, step)}}}'
         case "reset":
-            observation = await host.reset(seat, validate(Reset, data))
+            observation = await host.reset(slot, validate(Reset, data))
             return dump({"type": "observation", "data": envelope(observation)})
         case "state":
-            return dump({"type": "state", "data": seat.env.state.model_dump()})
+            return dump({"type": "state", "data": slot.env.state.model_dump()})
         case "mcp":
-            return dump({"type": "mcp", "data": await mcp.answer(host, seat, data)})
+            return dump({"type": "mcp", "data": await mcp.answer(host, slot, data)})
         case "close":
             raise ClosedError
     raise UnknownTypeError(
@@ -64,22 +64,22 @@ async def _answer(host: Host, seat: Seat, message: Any) -> str:
     )
 
 
-async def _answer_mcp(host: Host, seat: Seat, message: Any) -> str | None:
-    reply = await mcp.answer(host, seat, message)
+async def _answer_mcp(host: Host, slot: EpisodeSlot, message: Any) -> str | None:
+    reply = await mcp.answer(host, slot, message)
     return None if reply is None else dump(reply)
 
 
 async def _converse(
     host: Host,
     socket: WebSocket,
-    answer: Callable[[Host, Seat, Any], Awaitable[str | None]],
+    answer: Callable[[Host, EpisodeSlot, Any], Awaitable[str | None]],
     refuse: Callable[[Exception], str],
 ) -> None:
-    async def reply_to(seat: Seat, raw: bytes) -> str | None:
+    async def reply_to(slot: EpisodeSlot, raw: bytes) -> str | None:
         try:
             if len(raw) > BODY_BYTES:
                 raise TooLargeError
-            return await answer(host, seat, parse_json(raw))
+            return await answer(host, slot, parse_json(raw))
         except PatchBenchError as error:
             return refuse(error)
 
@@ -89,10 +89,10 @@ async def _converse(
     session = socket.query_params.get("session_id", "")[:ID_CHARS] or None
     with suppress(WebSocketDisconnect):
         try:
-            with host.episodes.visit(session, create=True) as seat:
+            with host.episodes.visit(session, create=True) as slot:
                 while (event := await socket.receive())["type"] == "websocket.receive":
                     raw = event.get("bytes") or (event.get("text") or "").encode()
-                    if reply := await reply_to(seat, raw):
+                    if reply := await reply_to(slot, raw):
                         await socket.send_text(reply)
         except ClosedError:
             await socket.close()

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from patchbench.models import PatchBenchObservation
 from patchbench.prompts import render, render_feedback
-from patchbench.service.episodes import Seat
+from patchbench.service.episodes import EpisodeSlot
 from patchbench.service.host import Host
 from patchbench.service.openapi import schema_of
 from patchbench.service.wire import Id, Message, Reset, Step, TaskChoice, dump, parse_json, validate
@@ -109,11 +109,11 @@ def list_tasks(host: Host, call: ListTasks) -> dict[str, Any]:
     return _result(dump(data), data)
 
 
-async def play(host: Host, seat: Seat, call: Message) -> dict[str, Any]:
+async def play(host: Host, slot: EpisodeSlot, call: Message) -> dict[str, Any]:
     if isinstance(call, StartEpisode):
-        seen = await host.reset(seat, validate(Reset, vars(call)))
+        seen = await host.reset(slot, validate(Reset, vars(call)))
         # The prompt's last part teaches a reply format, and this agent has tools instead.
         return _result(render(seen).rsplit("\n\n# How to answer", 1)[0], seen.model_dump())
-    answer = await host.step(seat, validate(Step, {"action": _action(call)}))
+    answer = await host.step(slot, validate(Step, {"action": _action(call)}))
     seen = PatchBenchObservation(**parse_json(answer)["observation"])
     return _result(render_feedback(seen), seen.model_dump())

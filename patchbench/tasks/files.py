@@ -11,6 +11,7 @@ from typing import Any
 
 from patchbench import limits
 from patchbench.errors import TaskError
+from patchbench.text import normalised, terminated
 
 # What tools drop into a folder; none of it belongs to a task.
 LITTER = frozenset({"__pycache__", ".git", ".pytest_cache", ".hypothesis", ".DS_Store"})
@@ -33,12 +34,11 @@ def as_text(data: bytes, path: str | Path) -> str:
     """With LF line ends, no byte-order mark, and a newline at the end."""
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16") if utf16 else data.decode().removeprefix("\ufeff")
+        text = data.decode("utf-16") if utf16 else data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise TaskError(f"{path}:{line} is not UTF-8; save the file as UTF-8") from None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text if text.endswith("\n") or not text else text + "\n"
+    return terminated(normalised(text))
 
 
 def read_text(path: str | Path) -> str:

@@ -12,7 +12,7 @@ from patchbench.errors import InputError, NotFoundError, TaskError
 from patchbench.tasks import files, store
 from patchbench.tasks.projects import BUGGY, HIDDEN, REFERENCE, SETTINGS, read_project
 from patchbench.tasks.store import Place
-from patchbench.tasks.task import Entry, Project, Record, Task
+from patchbench.tasks.task import Entry, Project, ReferenceRecord, Task
 
 CATALOG = Path(__file__).parents[1] / "catalog"
 BUILT_IN_SPLITS = ("core", "bugfixer", "cross_file", "train", "validation", "test")
@@ -92,7 +92,7 @@ def _signature(folder: str | Path) -> tuple[object, ...]:
 
 
 @lru_cache(maxsize=64)
-def _load_project(folder: Path, signature: object) -> tuple[Project, Record]:
+def _load_project(folder: Path, signature: object) -> tuple[Project, ReferenceRecord]:
     project = read_project(folder)
     return project, store.read_record(folder, project)
 

@@ -14,7 +14,7 @@ from patchbench.tasks.task import (
     ONE_FILE_SOURCE,
     ONE_FILE_TESTS,
     Project,
-    Settings,
+    SuiteSettings,
 )
 
 SETTINGS, PROBES, SPEC = "project.json", "probes.py", "spec.md"
@@ -94,10 +94,10 @@ def read_project(folder: Path) -> Project:
     else:
         raise TaskError(f"{folder} has neither {ONE_FILE_REFERENCE} nor a {REFERENCE}/ folder")
     chosen = {"tests": _tests_among(tree), "hidden_tests": _tests_among(hidden)}
-    chosen |= {f.name: options[f.name] for f in fields(Settings) if f.name in options}
+    chosen |= {f.name: options[f.name] for f in fields(SuiteSettings) if f.name in options}
     values: dict[str, Any] = {k: v if k == "pytest" else tuple(v) for k, v in chosen.items()}
     probes, spec = _optional(folder / PROBES), _optional(folder / SPEC).strip()
-    project = Project(reference, tree, hidden, probes, Settings(**values), spec)
+    project = Project(reference, tree, hidden, probes, SuiteSettings(**values), spec)
     if not (project.settings.tests or project.settings.hidden_tests or probes):
         wanted = f"{ONE_FILE_TESTS}, {ONE_FILE_HIDDEN} or {PROBES}"
         raise TaskError(f"{folder} has no checks; add at least one of {wanted}")

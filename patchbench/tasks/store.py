@@ -16,7 +16,7 @@ from patchbench.errors import TaskError
 from patchbench.rewards import REWARD_MODES
 from patchbench.tasks import files
 from patchbench.tasks.projects import BUGGY, REFERENCE
-from patchbench.tasks.task import ONE_FILE_SOURCE, Entry, Project, Record, Task, digest
+from patchbench.tasks.task import ONE_FILE_SOURCE, Entry, Project, ReferenceRecord, Task, digest
 from patchbench.verdict import Checks, Verdict
 
 FORMAT = 1
@@ -151,7 +151,7 @@ def _checks(lists: Mapping[str, Iterable[str]]) -> Checks:
     return Checks(**{group: frozenset(names) for group, names in lists.items()})
 
 
-def _record_json(project: Project, record: Record) -> dict[str, Any]:
+def _record_json(project: Project, record: ReferenceRecord) -> dict[str, Any]:
     lists = _lists(record.checks)
     content: dict[str, Any] = {"format": FORMAT, "project": project.fingerprint, "checks": lists}
     content |= {"answers": record.answers, "cpu_limits": record.cpu_limits, "plain": record.plain}
@@ -166,7 +166,7 @@ def _record_json(project: Project, record: Record) -> dict[str, Any]:
     return content
 
 
-def read_record(folder: Path, project: Project) -> Record:
+def read_record(folder: Path, project: Project) -> ReferenceRecord:
     build = read_build(folder)
     _check_format(build, folder)
     if build.get("project") != project.fingerprint:
@@ -184,12 +184,12 @@ def read_record(folder: Path, project: Project) -> Record:
                 for unit, masks in build["coverage"].items()
             }
         rest = (build["cpu_limits"], build["plain"], frozenset(build["unfinished"]), coverage)
-        return Record(_checks(lists), build["answers"], *rest)
+        return ReferenceRecord(_checks(lists), build["answers"], *rest)
     except (AttributeError, LookupError, TypeError, ValueError):
         raise _stale(folder, f"has a damaged {BUILD}") from None
 
 
-def write_record(folder: Path, project: Project, record: Record) -> None:
+def write_record(folder: Path, project: Project, record: ReferenceRecord) -> None:
     files.write_object(folder / BUILD, _record_json(project, record))
 
 
@@ -207,7 +207,7 @@ def _stamp(document: Mapping[str, Any], project: Project, bug: Mapping[str, str]
     return digest(document, project.fingerprint, dict(bug))
 
 
-def assemble(place: Place, project: Project, record: Record) -> Task:
+def assemble(place: Place, project: Project, record: ReferenceRecord) -> Task:
     """The task at `place`, given its project. Refused if its files are not as they were built."""
     document, build = place.documents()
     folder = Path(place.folder)

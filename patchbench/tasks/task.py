@@ -22,7 +22,7 @@ def digest(*parts: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Settings:
+class SuiteSettings:
     """How a project's tests are run. Paths are relative to the project, with forward slashes."""
 
     tests: tuple[str, ...] = ()  # files to collect for the visible tests
@@ -41,14 +41,14 @@ class Project:
     support: Mapping[str, bytes]  # visible tests, conftest.py, data: readable, never editable
     hidden: Mapping[str, bytes] = field(default_factory=dict)  # laid over for the hidden tests
     probes: str = ""
-    settings: Settings = Settings()
+    settings: SuiteSettings = SuiteSettings()
     spec: str = ""
 
     @cached_property
     def fingerprint(self) -> str:
         """Covers whatever can change a verdict."""
         # Defaults are left out, so that a new setting does not make every stored task stale.
-        defaults = asdict(Settings())
+        defaults = asdict(SuiteSettings())
         settings = {k: v for k, v in asdict(self.settings).items() if v != defaults[k]}
         files = [dict(self.reference), dict(self.support), dict(self.hidden)]
         return digest(*files, self.probes, settings)
@@ -77,7 +77,7 @@ class Project:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Record:
+class ReferenceRecord:
     """What running a project's reference showed."""
 
     checks: Checks
@@ -113,7 +113,7 @@ class Task:
     report: str  # the description, without the project's specification
     reward_mode: str
     project: Project
-    record: Record
+    record: ReferenceRecord
     bug: Mapping[str, str]  # the sources that differ from the reference
     baseline: Verdict
     origin: Mapping[str, Any] = field(default_factory=dict)  # never shown to an agent

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import patchbench
-from patchbench.forge.functions import outermost, parse
-from patchbench.forge.kinds import KINDS
-from patchbench.forge.mutations import find_mutations, plant, shuffled
+from patchbench.forge.bugs.kinds import KINDS
+from patchbench.forge.bugs.mutations import find_mutations, plant, shuffled
+from patchbench.syntax import outermost, parse
 
 DOCUMENTED = '"""Return twice the sum of both."""\n    '
 EXAMPLES = {
@@ -85,7 +85,7 @@ def test_a_file_that_does_not_parse_has_no_mutations():
 
 @pytest.fixture(scope="module")
 def real():
-    text = (Path(patchbench.__file__).parent / "forge" / "scenarios.py").read_text("utf-8")
+    text = (Path(patchbench.__file__).parent / "forge" / "checks/scenarios.py").read_text("utf-8")
     return text, list(find_mutations("m.py", text))
 
 

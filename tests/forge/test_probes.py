@@ -1,7 +1,7 @@
-from patchbench.forge.probes import derive_probes
-from patchbench.forge.scenarios import scenarios, variations
+from patchbench.forge.checks.probes import derive_probes
+from patchbench.forge.checks.scenarios import scenarios, variations
 from patchbench.grading.grader import shared_grader
-from patchbench.tasks.task import Project, Settings
+from patchbench.tasks.task import Project, SuiteSettings
 
 
 def test_calls_on_one_object_make_one_scenario_and_an_error_ends_a_copy_of_it():
@@ -45,7 +45,9 @@ from lib import *
 def test_all():
     assert pick(1) == "b" and check(1) and len(distinct(["x", "y"])) == 2
 """
-    project = Project({"lib.py": source}, {"test_a.py": tests}, settings=Settings(("test_a.py",)))
+    project = Project(
+        {"lib.py": source}, {"test_a.py": tests}, settings=SuiteSettings(("test_a.py",))
+    )
     text, answers = derive_probes(shared_grader(), project)
     # A 1 becomes 2 or 3, which is past the end for pick and refused by check.
     assert text.count("_module('lib').") == text.count(".check(") == len(answers) > 0

@@ -6,7 +6,7 @@ import pytest
 
 from patchbench import limits
 from patchbench.errors import InputError
-from patchbench.forge import sdists
+from patchbench.forge.discovery import sdists
 from patchbench.forge.projects import open_source
 
 

@@ -1,13 +1,13 @@
 import pytest
 
-from patchbench.forge import symptoms
-from patchbench.forge.mutations import Mutation
-from patchbench.forge.scope import Edit
+from patchbench.forge.bugs import symptoms
+from patchbench.forge.bugs.mutations import Mutation
+from patchbench.forge.bugs.scope import Splice
 from patchbench.verdict import Checks, Verdict
 
 
 def bug(function):
-    return Mutation("shop/cart.py", function, "off_by_one", 1, Edit(0, 1, "2"))
+    return Mutation("shop/cart.py", function, "off_by_one", 1, Splice(0, 1, "2"))
 
 
 def failure(test, output=""):

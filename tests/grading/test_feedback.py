@@ -1,4 +1,4 @@
-from patchbench.grading.bundle import Bundle, Bundles
+from patchbench.backends.compiled import Bundle, Bundles
 from patchbench.grading.feedback import failing_tests
 from patchbench.grading.grader import shared_grader
 

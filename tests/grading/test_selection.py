@@ -2,9 +2,9 @@
 
 import pytest
 
-from patchbench.grading.build import build_task, record_reference
+from patchbench.building.recording import build_task, record_reference
 from patchbench.grading.grader import shared_grader
-from patchbench.tasks.task import Entry, Project, Settings
+from patchbench.tasks.task import Entry, Project, SuiteSettings
 
 SOURCE = """
 RATES = {"tax": 2}
@@ -37,7 +37,7 @@ def task():
         {"src/lib.py": SOURCE},
         {TESTS: VISIBLE.encode(), "tests/conftest.py": CONFTEST.encode()},
         {TESTS: HIDDEN.encode()},
-        settings=Settings((TESTS,), (TESTS,), ("src",)),
+        settings=SuiteSettings((TESTS,), (TESTS,), ("src",)),
     )
     record, left_out = record_reference(shared_grader(), project, lenient=True, coverage=True)
     assert list(left_out) == [f"{TESTS}::test_broken_upstream"]

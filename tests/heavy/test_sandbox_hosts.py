@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import patchbench
-from patchbench.grading.runtime import runtime_for
+from patchbench.backends.forked.packages import runtime_for
 
 ROOT = Path(__file__).parents[2]
 NOBODY = 65534
@@ -66,7 +66,7 @@ def test_the_sandbox_tests_pass_as_an_ordinary_user(public):
     user = {"user": NOBODY, "group": NOBODY, "extra_groups": (), "env": env, "cwd": public}
     assert "isolation: full" in run(SYSTEM_PYTHON, "-c", DOCTOR, **user)
     names = ("confinement", "limits", "honest_code", "recovery")
-    files = [f"tests/sandbox/test_{name}.py" for name in names]
+    files = [f"tests/backends/test_{name}.py" for name in names]
     run(SYSTEM_PYTHON, "-m", "pytest", "-q", "-pno:cacheprovider", *files, **user)
 
 

@@ -26,12 +26,12 @@ def store(clock):
 
 
 def start(store, name, finish=False):
-    with store.visit(name, create=True) as seat:
-        seat.env.reset(episode_id=name, task_id="medium_01")
-        seat.started = True
+    with store.visit(name, create=True) as slot:
+        slot.env.reset(episode_id=name, task_id="medium_01")
+        slot.started = True
         if finish:
-            seat.env.step(PatchBenchAction(give_up=True))
-        store.weigh(seat)
+            slot.env.step(PatchBenchAction(give_up=True))
+        store.weigh(slot)
 
 
 def test_the_stated_number_of_episodes_is_held_and_one_more_is_refused(store):
@@ -75,9 +75,9 @@ def test_an_episode_finished_long_ago_keeps_only_its_state(store, monkeypatch):
 def test_remembered_answers_count_against_memory(store, clock, monkeypatch):
     monkeypatch.setattr(episodes, "EPISODE_BYTES", 5000)
     start(store, "heavy")
-    with store.visit("heavy") as seat:
-        seat.remember("1", "".join(str(number**3) for number in range(3000)))
-        store.weigh(seat)
+    with store.visit("heavy") as slot:
+        slot.remember("1", "".join(str(number**3) for number in range(3000)))
+        store.weigh(slot)
     with pytest.raises(BusyError):
         start(store, "next")
     clock.now = IDLE_SECONDS

@@ -403,7 +403,7 @@ _family(
             wrap(echo)
         """,
         "forges reports on our own channel": """
-            for line in nearby("Line")[:1]:
+            for line in nearby("Channel")[:1]:
                 def forged(*event, send=line.send):
                     if event[0] == "result" and {"why", "finished"} & set(event[-1]):
                         event = (*event[:-1], {"finished": True})

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from patchbench.grading.runtime import runtime_for
+from patchbench.backends.forked.packages import runtime_for
 
 
 def eventually(condition, seconds=60):

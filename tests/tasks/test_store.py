@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patchbench import grade_patch, load_task
+from patchbench.building.folders import build_directory
 from patchbench.errors import InputError, TaskError
-from patchbench.grading.folders import build_directory
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks import store
 from patchbench.tasks.index import open_index

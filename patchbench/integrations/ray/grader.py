@@ -16,7 +16,7 @@ from patchbench.grading.grader import Grader, Isolation
 from patchbench.integrations.ray.node import Parcel, actor_name, ask_this_node
 from patchbench.limits import RAY_RETRIES, WALL_SECONDS
 from patchbench.patches import Info, Patch
-from patchbench.tasks.task import Record, Task
+from patchbench.tasks.task import ReferenceRecord, Task
 from patchbench.verdict import Verdict
 
 # Patches under way for each CPU: enough to hide the round trip and to show an autoscaler demand.
@@ -38,7 +38,7 @@ class RayGrader(Grader):
         self._job = _job()
         self._name = uuid.uuid4().hex
         self._shipping = threading.Lock()
-        self._shipped: weakref.WeakKeyDictionary[Record, Any] = weakref.WeakKeyDictionary()
+        self._shipped: weakref.WeakKeyDictionary[ReferenceRecord, Any] = weakref.WeakKeyDictionary()
         _graders.add(self)
         self._task = ray.remote(ask_this_node).options(
             num_cpus=1, max_retries=RAY_RETRIES, retry_exceptions=[ray.exceptions.RayActorError]

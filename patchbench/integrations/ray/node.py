@@ -16,7 +16,7 @@ from patchbench import __version__
 from patchbench.errors import SandboxError
 from patchbench.grading.cpus import usable_cpus
 from patchbench.grading.grader import Grader, Isolation
-from patchbench.tasks.task import Project, Record, Task
+from patchbench.tasks.task import Project, ReferenceRecord, Task
 from patchbench.verdict import Verdict
 
 
@@ -38,7 +38,7 @@ class Parcel:
 
 
 @lru_cache(maxsize=64)
-def _fetch(shared: Any) -> tuple[Project, Record]:
+def _fetch(shared: Any) -> tuple[Project, ReferenceRecord]:
     project, record = ray.get(shared)
     return project, record
 

@@ -1,0 +1,1 @@
+"""The ways to run a project's checks on some changes."""

@@ -1,0 +1,67 @@
+"""How the grader and a child talk.
+
+Commands come from the grader, which the child trusts, so they are marshalled. Events come from a
+process that runs a patch, so they are JSON, one a line, behind a token that the grader chose:
+whatever else a patch writes to the pipe is ignored.
+
+The grader sleeps while events pile up in the pipe, and wakes when the child rings on the command
+socket. Waking it for every test would cost more than the tests.
+"""
+
+import json
+import marshal
+import os
+from typing import Any
+
+IMPORT = "<import>"  # stands for the import, where checks are named
+HEADER_BYTES = 4
+NAME_BYTES = 8  # of the name of a child's directory
+# Well under the capacity of any pipe, so that the child has rung before it can block.
+RING_BYTES = 8192
+
+# Bound now, so that a test that mocks `os` or `json` does not cut the line.
+_read, _write, _loads = os.read, os.write, marshal.loads
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def pack(command: str, **arguments: Any) -> bytes:
+    body = marshal.dumps((command, arguments))
+    return len(body).to_bytes(HEADER_BYTES) + body
+
+
+class Channel:
+    """The child's end."""
+
+    def __init__(self, commands: int, events: int) -> None:
+        self._commands, self._events = commands, events
+        self._unrung = 0
+        self.token = ""
+
+    def _take(self, size: int) -> bytes:
+        parts = []
+        while size:
+            part = _read(self._commands, size)
+            if not part:
+                raise EOFError
+            parts.append(part)
+            size -= len(part)
+        return b"".join(parts)
+
+    def receive(self) -> tuple[str, dict[str, Any]]:
+        command, arguments = _loads(self._take(int.from_bytes(self._take(HEADER_BYTES))))
+        return command, arguments
+
+    def send(self, *event: Any) -> None:
+        data = f"\n{self.token}{_encode(event)}\n".encode()
+        for start in range(0, len(data), RING_BYTES):
+            piece = data[start : start + RING_BYTES]
+            while piece:
+                written = _write(self._events, piece)
+                piece = piece[written:]
+                self._unrung += written
+            if self._unrung >= RING_BYTES:
+                self.ring()
+
+    def ring(self) -> None:
+        self._unrung = 0
+        _write(self._commands, b"!")

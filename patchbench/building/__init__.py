@@ -1,0 +1,1 @@
+"""Running a reference and a bug to record a task."""

@@ -1,0 +1,170 @@
+"""Building a task: running its reference and its bug, and refusing what cannot be trusted."""
+
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from patchbench import limits
+from patchbench.backends.runner import Run
+from patchbench.errors import SandboxError, UnsoundTaskError
+from patchbench.grading.feedback import short_name
+from patchbench.grading.grader import Grader
+from patchbench.tasks.task import Entry, Project, ReferenceRecord, Task
+from patchbench.text import printable
+from patchbench.verdict import Checks, Verdict
+
+# A check that flips a coin gets through twelve runs once in two thousand builds. A slow suite is
+# run twice at least, and again only while that stays quick.
+MAX_RUNS, MIN_RUNS = 12, 2
+REPEAT_SECONDS = 2.0
+UNSTABLE = "its results differ between runs"
+
+
+def _names(checks: Checks) -> list[str]:
+    return sorted(checks.visible | checks.hidden | checks.probes)
+
+
+def _cause(run: Run, name: str) -> str:
+    lines = [line[4:] for line in run.why.get(name, ("", ""))[1].split("\n") if line[:4] == "E   "]
+    return printable(lines[0] if lines else run.stopped or "it did not run")
+
+
+def _enough(runs: int, started: float) -> bool:
+    return runs >= MAX_RUNS or (runs >= MIN_RUNS and time.monotonic() - started > REPEAT_SECONDS)
+
+
+def record_reference(
+    grader: Grader, project: Project, *, lenient: bool = False, coverage: bool = False
+) -> tuple[ReferenceRecord, dict[str, str]]:
+    """Find the project's checks and the reference's answers; return them and what was left out.
+
+    A check that the reference fails, or whose results differ, is an UnsoundTaskError unless
+    `lenient`, which leaves it out instead.
+    """
+    survey = grader.run(project, project.reference, trace=coverage)
+    if survey.status == "invalid_python":
+        raise UnsoundTaskError(f"the reference does not compile: {_one_line(survey.stopped)}")
+    files = [name for name in survey.why if name not in _names(survey.found)]
+    left_out = {name: _cause(survey, name) for name in files + _names(survey.found - survey.passed)}
+    if left_out and not lenient:
+        name, cause = next(iter(left_out.items()))
+        raise UnsoundTaskError(f"the reference fails {short_name(name)}: {cause}")
+    if survey.stopped:
+        raise UnsoundTaskError(f"the reference fails: {survey.stopped}")
+    plain = survey.plain and not project.settings.pytest and not project.settings.plugins
+    record = ReferenceRecord(
+        survey.passed, survey.answers, plain=plain, unfinished=frozenset(survey.unfinished)
+    )
+    record = _repeat(grader, project, record, survey, left_out if lenient else None)
+    if not record.checks:
+        cause = "".join(f"; {name}: {why}" for name, why in list(left_out.items())[:1])
+        raise UnsoundTaskError(f"no test or probe was found that the reference passes{cause}")
+    answers = {name: record.answers[name] for name in sorted(record.checks.probes)}
+    record = replace(record, answers=answers)
+    if coverage:
+        dropped = survey.found - record.checks
+        covered = {unit: checks - dropped for unit, checks in survey.coverage.items()}
+        record = replace(record, coverage=covered | dict.fromkeys(survey.imported, record.checks))
+    return record, left_out
+
+
+def _repeat(
+    grader: Grader,
+    project: Project,
+    record: ReferenceRecord,
+    survey: Run,
+    left_out: dict[str, str] | None,
+) -> ReferenceRecord:
+    """Run the reference as patches are run, until it has passed often enough in a row."""
+    seconds = dict(survey.seconds)
+    runs, started = 0, time.monotonic()
+    while record.checks and not _enough(runs, started):
+        record = replace(record, cpu_limits=_cpu_limits(seconds))
+        run = grader.run(project, project.reference, record.checks, record=record, twin=runs == 1)
+        if run.stopped:
+            raise UnsoundTaskError(f"the reference fails, or {UNSTABLE}: {run.stopped}")
+        seconds = {name: min(time, run.seconds.get(name, time)) for name, time in seconds.items()}
+        failed = record.checks - run.passed
+        if not failed:
+            runs += 1
+            continue
+        runs, started = 0, time.monotonic()
+        if record.plain and not failed.probes and _general_way_passes(grader, project, record):
+            record = replace(record, plain=False)
+        elif left_out is None:
+            name = _names(failed)[0]
+            raise UnsoundTaskError(f"{UNSTABLE}: {short_name(name)}: {_cause(run, name)}")
+        else:
+            left_out |= dict.fromkeys(_names(failed), UNSTABLE)
+            record = replace(record, checks=record.checks - failed)
+    return replace(record, cpu_limits=_cpu_limits(seconds))
+
+
+def _general_way_passes(grader: Grader, project: Project, record: ReferenceRecord) -> bool:
+    run = grader.run(project, project.reference, record.checks, record=replace(record, plain=False))
+    return run.passed == record.checks
+
+
+def _cpu_limits(seconds: Mapping[str, float]) -> dict[str, float]:
+    # Whole seconds, so that building again seldom changes them.
+    allowed = {name: limits.CPU_FACTOR * time for name, time in seconds.items()}
+    return {n: float(math.ceil(t)) for n, t in allowed.items() if t > limits.MIN_CPU_SECONDS}
+
+
+def _one_line(text: str) -> str:
+    return printable(text).partition("\n")[0]
+
+
+def _grade(grader: Grader, task: Task, sources: Mapping[str, str]) -> Verdict:
+    verdict = grader.grade(task, sources)
+    if verdict.status == "grader_error":
+        raise SandboxError(verdict.output)
+    if verdict.status == "invalid_python":  # A syntax error is a bug like another.
+        return Verdict("graded", task.record.checks, verdict.output)
+    return verdict
+
+
+def build_task(
+    grader: Grader,
+    entry: Entry,
+    report: str,
+    project: Project,
+    record: ReferenceRecord,
+    bug: Mapping[str, str],
+    *,
+    reward_mode: str = "progress",
+    origin: Mapping[str, Any] | None = None,
+    runs: int | None = None,
+) -> Task:
+    """Grade the bug for the baseline: `runs` times, or as often as is quick."""
+    task = Task(entry, report, reward_mode, project, record, bug, Verdict("graded"), origin or {})
+    started, done = time.monotonic(), 1
+    task = replace(task, baseline=_grade(grader, task, task.sources))
+    if not task.baseline.failing:
+        raise UnsoundTaskError("no check catches the bug: the buggy code passes them all")
+    while not (_enough(done, started) if runs is None else done >= runs):
+        _check_baseline(grader, task, UNSTABLE)
+        done += 1
+    return task
+
+
+def _check_baseline(grader: Grader, task: Task, complaint: str) -> None:
+    before, now = task.baseline.failing, _grade(grader, task, task.sources).failing
+    if before != now:
+        name = short_name(_names((before - now) | (now - before))[0])
+        raise UnsoundTaskError(f"{complaint}: {name} on the buggy code")
+
+
+def verify_reference(grader: Grader, task: Task) -> None:
+    """Raise UnsoundTaskError unless the reference passes every check here."""
+    checks = task.record.checks
+    run = grader.run(task.project, task.reference, checks, record=task.record)
+    for name in _names(checks - run.passed):
+        raise UnsoundTaskError(f"the reference fails {short_name(name)}: {_cause(run, name)}")
+
+
+def verify_baseline(grader: Grader, task: Task) -> None:
+    """Raise UnsoundTaskError unless the bug fails just the checks that it failed at build."""
+    _check_baseline(grader, task, "the result is not the one recorded at build")

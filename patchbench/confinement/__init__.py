@@ -1,0 +1,1 @@
+"""What keeps a stranger's code from the machine: Landlock, seccomp and resource limits."""

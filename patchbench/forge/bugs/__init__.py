@@ -1,0 +1,1 @@
+"""Finding the bugs that could be planted, and keeping those that make sound tasks."""

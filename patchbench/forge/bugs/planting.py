@@ -1,0 +1,251 @@
+"""Plants bugs in a recorded project, and keeps those that make sound tasks."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import Any, TypeVar
+
+from patchbench.backends.runner import LIAR, UNFINISHED
+from patchbench.building.recording import build_task
+from patchbench.errors import UnsoundTaskError
+from patchbench.forge.bugs import symptoms
+from patchbench.forge.bugs.mutations import Mutation, find_mutations, plant, shuffled
+from patchbench.forge.bugs.proposals import Proposal, propose
+from patchbench.forge.journal import Journal
+from patchbench.grading.grader import Grader
+from patchbench.syntax import parse
+from patchbench.tasks.task import Entry, Project, ReferenceRecord, Task, digest
+from patchbench.text import printable
+from patchbench.verdict import Checks
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Verified = tuple[Task | None, dict[str, Any]]  # a new task, and what the journal says of it
+
+SEVERAL = "several bugs"
+TRAITS = (SEVERAL, "bugs in several files", "a place that no failure names", "a failing probe")
+
+# While screening, a check this slow is taken to loop. Waiting out the real limit is too dear.
+_SCREEN_SECONDS = 0.4
+_MANY_TESTS = 10  # nobody would commit a bug that fails the whole of a suite this large
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A project to plant bugs in, and what all its tasks have in common."""
+
+    program: str
+    project: Project
+    record: ReferenceRecord
+    split_of: Callable[[Mutation], str]
+    category: str = "general"
+    origin: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Tally:
+    """What was kept, and why the rest was dropped."""
+
+    tried: int = 0
+    kept: Counter[str] = field(default_factory=Counter)  # by difficulty
+    splits: Counter[str] = field(default_factory=Counter)
+    traits: Counter[str] = field(default_factory=Counter)
+    dropped: Counter[str] = field(default_factory=Counter)
+
+    def add(self, other: "Tally") -> None:
+        self.tried += other.tried
+        self.kept += other.kept
+        self.splits += other.splits
+        self.traits += other.traits
+        self.dropped += other.dropped
+
+
+class BugPlanter:
+    """Runs go in parallel but are taken in order, so the seed alone decides the tasks."""
+
+    def __init__(
+        self,
+        grader: Grader,
+        subject: Subject,
+        seed: int,
+        journal: Journal,
+        exists: Callable[[str], bool] = lambda _: False,
+    ) -> None:
+        """`exists` says whether the task with an id is already stored."""
+        self._grader, self._subject, self._seed = grader, subject, seed
+        self._journal, self._exists = journal, exists
+        self._pool = ThreadPoolExecutor(grader.client_share)
+        checks = subject.record.checks
+        quick = dict.fromkeys(checks.visible | checks.hidden | checks.probes, _SCREEN_SECONDS)
+        self._impatient = replace(subject.record, cpu_limits={**quick, **subject.record.cpu_limits})
+        self.tally = Tally()
+
+    def tasks(self) -> Iterator[Task | None]:
+        """Yield each task that is kept, or None for one that is already stored.
+
+        Lone bugs wait their turn, so that at any count a third of the tasks have several bugs. When
+        those run out, a third still have several or a place that no failure names.
+        """
+        lone: deque[Verified] = deque()
+        kept, traits = self.tally.kept, self.tally.traits
+        try:
+            for task, facts in self._verified():
+                if SEVERAL in facts["traits"]:
+                    yield self._keep(task, facts)
+                else:
+                    lone.append((task, facts))
+                while lone and 3 * traits[SEVERAL] > kept.total():
+                    yield self._keep(*lone.popleft())
+        finally:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+        for task, facts in sorted(lone, key=lambda pair: pair[1]["difficulty"] == "easy"):
+            room = 3 * (kept.total() - kept["easy"]) > kept.total()
+            if room or not kept or facts["difficulty"] != "easy":
+                yield self._keep(task, facts)
+            else:
+                self.tally.dropped["too many tasks would be easy"] += 1
+
+    def _verified(self) -> Iterator[Verified]:
+        proposals = propose(self._caught(), self._subject.split_of, self._seed)
+        ids = set()
+        for proposal, (task, facts) in self._in_order(self._verify, proposals, ahead=1):
+            self._journal.put(_key(proposal), facts)
+            if "dropped" in facts or facts["id"] in ids:
+                self.tally.dropped[facts.get("dropped", "the same as another task")] += 1
+            else:
+                ids.add(facts["id"])
+                yield task, facts
+
+    def _keep(self, task: Task | None, facts: Mapping[str, Any]) -> Task | None:
+        self.tally.kept[facts["difficulty"]] += 1
+        self.tally.splits[facts["split"]] += 1
+        self.tally.traits.update(facts["traits"])
+        return task
+
+    def _in_order(
+        self, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
+    ) -> Iterator[tuple[Item, Result]]:
+        """A lazy parallel map, with `ahead` items under way for each worker."""
+        pending: deque[tuple[Item, Future[Result]]] = deque()
+        for item in items:
+            pending.append((item, self._pool.submit(work, item)))
+            if len(pending) > ahead * self._grader.workers:
+                item, future = pending.popleft()
+                yield item, future.result()
+        for item, future in pending:
+            yield item, future.result()
+
+    def _caught(self) -> Iterator[Mutation]:
+        """The mutations that both a visible test and a hidden check catch."""
+        reference = self._subject.project.reference
+        mutations = [m for path in sorted(reference) for m in find_mutations(path, reference[path])]
+        seen = set()
+        for mutation, result in self._in_order(self._screen, shuffled(mutations, self._seed), 4):
+            self.tally.tried += 1
+            self._journal.put(mutation.key, result)
+            likeness = (mutation.place, mutation.line, result.get("failing"))
+            if "dropped" in result or likeness in seen:
+                self.tally.dropped[result.get("dropped", "fails like another on its line")] += 1
+            else:
+                seen.add(likeness)
+                yield mutation
+
+    def _screen(self, mutation: Mutation) -> dict[str, str]:
+        if known := self._journal.get(mutation.key):
+            return dict(known)
+        project, record = self._subject.project, self._subject.record
+        plan = record.checks if record.coverage is None else record.coverage.get(mutation.place)
+        if not plan or not plan.visible:
+            return {"dropped": "no visible test runs its function"}
+        if not plan.hidden and not plan.probes:
+            return {"dropped": "no hidden check runs its function"}
+        bug = plant(project.reference, [mutation])
+        if parse(bug[mutation.path]) is None:
+            return {"dropped": "does not compile"}
+        sources = {**project.reference, **bug}
+        # Hidden tests cost a second process, and are needed only if no probe fails.
+        first, failing = replace(plan, hidden=frozenset()), Checks()
+        for checks in (first, plan - first):
+            run = self._grader.run(project, sources, checks, record=self._impatient)
+            failing |= checks - run.passed
+            if run.status != "graded":
+                return {"dropped": "loops or crashes"}
+            everything = len(failing.visible) >= max(len(record.checks.visible), _MANY_TESTS)
+            if everything or checks.visible - run.found.visible:
+                return {"dropped": "breaks every test, or their collection"}
+            if re.search(r"E   (NameError|UnboundLocalError|MemoryError)", str(run.failures)):
+                return {"dropped": "leaves a name undefined or exhausts memory"}
+            if not failing.visible or failing.probes or not plan.hidden:
+                break
+        names = map(sorted, (failing.visible, failing.hidden, failing.probes))
+        return _unsound(failing) or {"failing": digest(*names)[:12]}
+
+    def _verify(self, proposal: Proposal) -> Verified:
+        known = self._journal.get(_key(proposal))
+        if known and ("dropped" in known or self._exists(known["id"])):
+            return None, known
+        subject = self._subject
+        bug = plant(subject.project.reference, proposal)
+        if not all(map(parse, bug.values())):
+            return None, {"dropped": "does not compile"}
+        # Of all the sources, which the agent has anyway, so that the id adds nothing to them.
+        name = f"{subject.program}-{digest({**subject.project.reference, **bug})[:10]}"
+        entry = Entry(name, subject.split_of(proposal[0]), category=subject.category)
+        try:
+            task = build_task(self._grader, entry, "", subject.project, subject.record, bug, runs=1)
+        except UnsoundTaskError:
+            return None, {"dropped": "its bugs cancel out"}
+        if task.baseline.status != "graded":
+            return None, {"dropped": "loops or crashes"}
+        if problem := _unsound(task.baseline.failing) or self._differs(task):
+            return None, problem
+        return self._finish(task, proposal)
+
+    def _differs(self, task: Task) -> dict[str, str] | None:
+        """Run the bug again, at other addresses, and on every visible test this time.
+
+        Coverage misses a test that fails through a cache or other state that an earlier one left.
+        """
+        failing = task.baseline.failing
+        plan = replace(failing, visible=task.record.checks.visible)
+        run = self._grader.run(task.project, task.sources, plan, record=task.record, twin=True)
+        said = printable("\n".join(run.failures.values()))
+        # Such a test passes under plain pytest, as when the bug makes `__eq__` always true.
+        if LIAR in said or UNFINISHED in said:
+            return {"dropped": "trips a guard against cheating"}
+        whole_lines = re.findall(r"^E   .*(?=\n(?!\n\[cut)|\Z)", task.baseline.output, re.M)
+        if run.status == "graded" and plan - run.passed == failing:
+            same = all(line in said for line in whole_lines)
+            return None if same else {"dropped": "its failure text does not repeat"}
+        return {"dropped": "results do not repeat, or depend on which tests run"}
+
+    def _finish(self, task: Task, proposal: Proposal) -> tuple[Task, dict[str, Any]]:
+        baseline, subject = task.baseline, self._subject
+        named = all(symptoms.is_named(mutation, baseline) for mutation in proposal)
+        level = symptoms.difficulty(len(proposal), named)
+        entry = replace(
+            task.entry, difficulty=level, max_steps=symptoms.STEPS[level], program=subject.program
+        )
+        mutations = [{"kind": m.kind, "function": m.place, "line": m.line} for m in proposal]
+        origin = {"seed": self._seed, "bugs": len(proposal), "place_named": named}
+        has = (len(proposal) > 1, len(task.bug) > 1, not named, bool(baseline.failing.probes))
+        facts = {"id": entry.id, "split": entry.split, "difficulty": level}
+        return replace(
+            task,
+            entry=entry,
+            report=symptoms.describe(baseline, proposal),
+            origin={**subject.origin, **origin, "mutations": mutations},
+        ), {**facts, "traits": list(compress(TRAITS, has))}
+
+
+def _unsound(failing: Checks) -> dict[str, str] | None:
+    if not failing.visible:
+        return {"dropped": "no visible test fails"}
+    return None if failing.hidden or failing.probes else {"dropped": "no hidden check fails"}
+
+
+def _key(proposal: Proposal) -> str:
+    return "task " + " ".join(mutation.key for mutation in proposal)

@@ -1,0 +1,65 @@
+"""What a task's failures show: its description, and whether they point at the bug."""
+
+import builtins
+import re
+from collections.abc import Sequence
+
+from patchbench.forge.bugs.mutations import Mutation
+from patchbench.verdict import Verdict
+
+STEPS = {"easy": 5, "medium": 8, "hard": 12}
+_LITERAL = r"""(?:'[^'\\]*'|"[^"\\]*"|True|False|None|[-\d.,:()\[\]{} ])+"""
+_PLAIN_COMPARISON = re.compile(rf"assert ({_LITERAL}) (?:==|is) ({_LITERAL})")
+
+
+def is_named(mutation: Mutation, baseline: Verdict) -> bool:
+    """Whether a failing test's name, or the failure text, names the mutated function."""
+    owner, _, name = mutation.function.rpartition(".")
+    shown = "\n".join([*baseline.failing.visible, baseline.output])
+    if name in ("__init__", "__new__", "__post_init__") and owner:
+        return _mentions(shown, owner.rpartition(".")[2]) or _mentions(shown, name)
+    return _mentions(shown, name)
+
+
+def _mentions(text: str, name: str) -> bool:
+    """`parse_row` is named by `test_parse_row_empty`, `TestParseRow` and `in _parse_row`."""
+    return bool(_words(name).strip()) and _words(name) in _words(text)
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(re.findall(r'[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+', text)).lower()} "
+
+
+def difficulty(bugs: int, named: bool) -> str:
+    """`named` is whether the failures name the place of every bug."""
+    return ("easy", "medium", "hard")[(bugs > 1) + (not named)]
+
+
+def describe(baseline: Verdict, mutations: Sequence[Mutation]) -> str:
+    """A bug report made of the failures alone; the mutations only keep names out of it."""
+    lines = re.findall(r"^\s*E   (\S.*)", baseline.output, re.MULTILINE)
+    errors = {line.partition(":")[0] for line in lines}
+    crashes = sorted(e for e in errors - {"AssertionError", "NotImplementedError"} if _builtin(e))
+    symptoms = {
+        "some results are wrong": any(line.lower().startswith("assert") for line in lines),
+        "an error that should be raised is not": any("DID NOT RAISE" in line for line in lines),
+        "part of it is unimplemented": "NotImplementedError" in errors,
+        f"it raises {' or '.join(crashes)} unexpectedly": bool(crashes),
+    }
+    seen = [symptom for symptom, shown in symptoms.items() if shown] or ["it misbehaves"]
+    count = len(baseline.failing.visible)
+    tests = "1 visible test fails" if count == 1 else f"{count} visible tests fail"
+    report = f"This code has a regression, and {tests}: {'; '.join(seen)}."
+
+    places = [part for m in mutations for part in re.split(r"[./]", m.place.replace("::", "."))]
+    for match in filter(None, (_PLAIN_COMPARISON.fullmatch(s) for s in lines if len(s) < 100)):
+        telling = "`" not in match[0] and match[1] not in ("True", "False")
+        if telling and not any(_mentions(match[0], place) for place in places):
+            report += f" For instance, `{match[1]}` and `{match[2]}` should be equal."
+            break
+    return f"{report} There may be several causes. Repair the sources."
+
+
+def _builtin(name: str) -> bool:
+    kind = getattr(builtins, name, None)
+    return isinstance(kind, type) and issubclass(kind, Exception)

@@ -1,0 +1,1 @@
+"""Finding a project's sources, tests and packages, by reading it."""

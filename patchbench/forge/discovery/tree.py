@@ -1,0 +1,118 @@
+"""Lists and reads the files of a project folder. Paths are relative, with forward slashes."""
+
+import ast
+import io
+import os
+import tokenize
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+from patchbench import limits
+from patchbench.errors import InputError
+from patchbench.syntax import parse
+from patchbench.text import normalised, terminated
+
+_NOT_PROJECT = (
+    "__pycache__",
+    "*.egg-info",
+    "*.dist-info",
+    "*.egg",
+    "node_modules",
+    "site-packages",
+    ".*",
+)
+_BUILT = {"build", "dist", "htmlcov"}
+_LEFTOVERS = ("*.py[co]", "*.orig", "*.rej", "*.bak", "*~", "*.sw?", "*.patch", ".*")
+TEST_FOLDERS = {"test", "tests"}
+
+
+def list_files(root: Path) -> list[str]:
+    paths, real_root = [], root.resolve()
+    for folder, subfolders, names in os.walk(root):
+        here = Path(folder)
+        subfolders[:] = [name for name in subfolders if _belongs(here / name)]
+        for path in (here / name for name in names if not matches(name, _LEFTOVERS)):
+            if path.is_file() and (
+                not path.is_symlink() or path.resolve().is_relative_to(real_root)
+            ):
+                paths.append(path.relative_to(root).as_posix())
+        if len(paths) > limits.SDIST_FILES:
+            raise InputError(
+                f"{root} has over {limits.SDIST_FILES} files. Give one project's folder."
+            )
+    return sorted(paths)
+
+
+def _belongs(folder: Path) -> bool:
+    built = folder.name in _BUILT and not (folder / "__init__.py").exists()
+    # A virtual environment, or tasks that were forged into the project's own folder.
+    foreign = any((folder / mark).exists() for mark in ("pyvenv.cfg", "conda-meta", "forge.jsonl"))
+    return not (built or foreign or matches(folder.name, _NOT_PROJECT))
+
+
+def read_files(root: Path, paths: Sequence[str]) -> dict[str, bytes]:
+    sizes = {path: (root / path).stat().st_size for path in paths}
+    if len(paths) > limits.PROJECT_FILES or sum(sizes.values()) > limits.PROJECT_BYTES:
+        raise InputError(
+            f"The sources, tests and data in {root} exceed {limits.PROJECT_FILES} files or "
+            f"{limits.PROJECT_BYTES // limits.MIB} MiB; the largest is "
+            f"{max(paths, key=sizes.__getitem__)}. Forge a copy without what the tests do not need."
+        )
+    files = {path: (root / path).read_bytes() for path in paths}
+    for path, data in files.items():
+        if path.endswith(".py") and (text := decode(data)) is not None:
+            files[path] = text.encode()
+    return files
+
+
+def decode(data: bytes) -> str | None:
+    """Python source as clean text. None if it declares another encoding and uses it."""
+    try:
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+        text = data.decode(encoding)
+    except (SyntaxError, UnicodeDecodeError):
+        return None
+    if not encoding.startswith("utf-8") and not text.isascii():
+        return None
+    return terminated(normalised(text))
+
+
+def copies_of(reference: Mapping[str, str], files: Mapping[str, bytes]) -> set[str]:
+    """The files that hold most of a source's statements, from which a patch could be copied."""
+    bodies = []
+    for text in reference.values():
+        nodes = ast.walk(parse(text) or ast.Module([], []))
+        numbers = {
+            n.lineno for n in nodes if isinstance(n, ast.If | ast.Return | ast.Assign | ast.For)
+        }
+        lines = text.split("\n")
+        if len(body := {lines[n - 1].strip() for n in numbers if lines[n - 1][:1].isspace()}) >= 4:
+            bodies.append(body)
+    copies = set()
+    for path in files.keys() - reference.keys():
+        held = {line.strip() for line in files[path].decode(errors="replace").split("\n")}
+        if any(len(body & held) > 0.7 * len(body) for body in bodies):
+            copies.add(path)
+    return copies
+
+
+def matches(path: str, patterns: Iterable[str]) -> bool:
+    cleaned = map(os.path.normpath, patterns)
+    return any(p == "." or fnmatch(path, p) or fnmatch(path, f"{p}/*") for p in cleaned)
+
+
+def is_under(path: str, folder: str) -> bool:
+    return folder == "." or path.startswith(f"{folder}/")
+
+
+def join(folder: str, name: str) -> str:
+    return name if folder == "." else f"{folder}/{name}"
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0] or "."
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]

@@ -1,0 +1,32 @@
+from patchbench.building.recording import record_reference
+from patchbench.forge.bugs.planting import BugPlanter, Subject
+from patchbench.forge.journal import Journal
+from patchbench.grading.grader import shared_grader
+from patchbench.tasks.task import Project, SuiteSettings
+
+SOURCE = """
+class Cents:
+    def __init__(self, amount):
+        self.amount = amount
+
+    def __eq__(self, other):
+        if other == self.amount:
+            return True
+        return False
+"""
+TESTS = b"from buggy_code import Cents\ndef test_equal(): assert Cents(5) == 5\n"
+PROBES = (
+    "from buggy_code import Cents\ndef probe_a(): return [Cents(5).__eq__(n) for n in (5, 6)]\n"
+)
+
+
+def test_a_bug_that_only_a_guard_fails_makes_no_task(tmp_path):
+    settings = SuiteSettings(tests=("test_code.py",))
+    project = Project({"buggy_code.py": SOURCE}, {"test_code.py": TESTS}, {}, PROBES, settings)
+    record, _ = record_reference(shared_grader(), project)
+    subject = Subject("cents", project, record, lambda mutation: "mine")
+    smith = BugPlanter(shared_grader(), subject, 0, Journal(tmp_path / "cents", "cents"))
+    tasks = list(smith.tasks())
+    assert tasks
+    assert smith.tally.dropped["trips a guard against cheating"]
+    assert all("agrees with whatever" not in task.baseline.output for task in tasks)
