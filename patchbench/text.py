@@ -24,3 +24,8 @@ def printable(text: str, keep: str = "\n\t") -> str:
 def one_line(text: str, limit: int = 200) -> str:
     line = printable(" ".join(text.split())[: limit + 1])
     return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def shortened(text: str, most: int) -> str:
+    """About `most` characters, from both ends."""
+    return text if len(text) <= most else f"{text[: most * 2 // 3]} [cut] {text[-most // 3 :]}"

@@ -1,7 +1,9 @@
 """What grading says about a patch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from patchbench.failure import Failure
 
 Status = Literal["graded", "invalid_python", "bad_edit", "timeout", "crashed", "grader_error"]
 
@@ -35,6 +37,8 @@ class Verdict:
     status: Status
     failing: Checks = Checks()
     output: str = ""
+    # The failures that `output` shows. A stored baseline keeps only the text.
+    failures: tuple[Failure, ...] = field(default=(), compare=False)
 
     @property
     def accepted(self) -> bool:

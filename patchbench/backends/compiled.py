@@ -6,13 +6,14 @@ The code is compiled by a child that runs nothing, and is only ever bytes in thi
 import base64
 import re
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from cachetools import LRUCache, cached
+
 from patchbench import limits
-from patchbench.backends.connection import Clock, Crash, OutOfTime, Overrun, Process
+from patchbench.backends.connection import Clock, Connection, Crash, OutOfTime, Overrun
 from patchbench.errors import SandboxError
 from patchbench.tasks.task import Project
 
@@ -25,7 +26,7 @@ _TOOLS = ("math", "pytest", "unittest", "approx", "raises", "warns")
 
 
 @dataclass(frozen=True, slots=True)
-class Bundle:
+class CompiledProject:
     reference: Mapping[str, bytes]  # sent only for a file that the agent has in that very form
     support: Mapping[str, bytes]
     hidden: Mapping[str, bytes]
@@ -41,7 +42,7 @@ class Bundle:
         )
 
 
-def compile_project(project: Project, process: Process, off: Collection[str]) -> Bundle:
+def compile_project(project: Project, process: Connection, off: Collection[str]) -> CompiledProject:
     support, hidden = (
         {path: data for path, data in files.items() if path.endswith(".py")}
         for files in (project.support, project.hidden)
@@ -67,27 +68,17 @@ def compile_project(project: Project, process: Process, off: Collection[str]) ->
         "uses_any": bool(re.search(rb"\bANY\b", text)),
         "tools": [tool for tool in _TOOLS if tool.encode() in text],
     }
-    return Bundle(code[0], code[1], code[2], code[3].get(PROBES), digests, settings)
+    return CompiledProject(code[0], code[1], code[2], code[3].get(PROBES), digests, settings)
 
 
-class Bundles:
-    """The most recently used bundles, by the project's fingerprint."""
+class CompiledProjects:
+    """`get(project, take)` gives the compiled project, made by the child `take()` if need be."""
 
-    def __init__(self, capacity: int = CACHE_BYTES) -> None:
-        self._room = capacity
-        self._lock = threading.Lock()
-        self._bundles: OrderedDict[str, Bundle] = OrderedDict()
+    def __init__(self, off: Collection[str], capacity: int = CACHE_BYTES) -> None:
+        cache: LRUCache[Any, CompiledProject] = LRUCache(capacity, lambda compiled: compiled.size)
 
-    def get(self, key: str, make: Callable[[], Bundle]) -> Bundle:
-        with self._lock:
-            if key in self._bundles:
-                self._bundles.move_to_end(key)
-                return self._bundles[key]
-        bundle = make()
-        with self._lock:
-            if key not in self._bundles:
-                self._bundles[key] = bundle
-                self._room -= bundle.size
-            while self._room < 0:
-                self._room += self._bundles.popitem(last=False)[1].size
-        return bundle
+        @cached(cache, key=lambda project, take: project.fingerprint, lock=threading.Lock())
+        def get(project: Project, take: Callable[[], Connection]) -> CompiledProject:
+            return compile_project(project, take(), off)
+
+        self.get = get

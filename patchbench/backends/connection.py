@@ -60,7 +60,7 @@ class Clock:
             raise OutOfTime
 
 
-class Process:
+class Connection:
     def __init__(self, home: str) -> None:
         self.home = home
         self._open = ExitStack()

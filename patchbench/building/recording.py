@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from patchbench import limits
-from patchbench.backends.runner import Run
+from patchbench.backends import Outcomes
 from patchbench.errors import SandboxError, UnsoundTaskError
 from patchbench.grading.feedback import short_name
 from patchbench.grading.grader import Grader
@@ -26,9 +26,9 @@ def _names(checks: Checks) -> list[str]:
     return sorted(checks.visible | checks.hidden | checks.probes)
 
 
-def _cause(run: Run, name: str) -> str:
-    lines = [line[4:] for line in run.why.get(name, ("", ""))[1].split("\n") if line[:4] == "E   "]
-    return printable(lines[0] if lines else run.stopped or "it did not run")
+def _cause(run: Outcomes, name: str) -> str:
+    failure = run.failures.get(name)
+    return printable(failure.headline if failure else run.stopped or "it did not run")
 
 
 def _enough(runs: int, started: float) -> bool:
@@ -46,7 +46,7 @@ def record_reference(
     survey = grader.run(project, project.reference, trace=coverage)
     if survey.status == "invalid_python":
         raise UnsoundTaskError(f"the reference does not compile: {_one_line(survey.stopped)}")
-    files = [name for name in survey.why if name not in _names(survey.found)]
+    files = [name for name in survey.failures if name not in _names(survey.found)]
     left_out = {name: _cause(survey, name) for name in files + _names(survey.found - survey.passed)}
     if left_out and not lenient:
         name, cause = next(iter(left_out.items()))
@@ -74,7 +74,7 @@ def _repeat(
     grader: Grader,
     project: Project,
     record: ReferenceRecord,
-    survey: Run,
+    survey: Outcomes,
     left_out: dict[str, str] | None,
 ) -> ReferenceRecord:
     """Run the reference as patches are run, until it has passed often enough in a row."""
@@ -82,7 +82,9 @@ def _repeat(
     runs, started = 0, time.monotonic()
     while record.checks and not _enough(runs, started):
         record = replace(record, cpu_limits=_cpu_limits(seconds))
-        run = grader.run(project, project.reference, record.checks, record=record, twin=runs == 1)
+        run = grader.run(
+            project, project.reference, record.checks, record=record, other_addresses=runs == 1
+        )
         if run.stopped:
             raise UnsoundTaskError(f"the reference fails, or {UNSTABLE}: {run.stopped}")
         seconds = {name: min(time, run.seconds.get(name, time)) for name, time in seconds.items()}

@@ -8,7 +8,6 @@ from tqdm import tqdm
 
 from patchbench.forge.bugs.planting import TRAITS, Tally
 from patchbench.forge.checks.prepare import Prepared
-from patchbench.forge.checks.suite import advice
 from patchbench.text import printable
 
 _REASONS_SHOWN = 8
@@ -52,9 +51,7 @@ class Progress:
         for why in reasons[:_REASONS_SHOWN]:
             first, *rest = by_reason[why]
             others = f" and {len(rest)} more" if rest else ""
-            missing = "No module named" in why or "not found" in why
-            hint = f" {advice(ready.project, why)}" if missing else ""
-            self.announce(f"left out {first}{others}: {why}.{hint}")
+            self.announce(f"left out {first}{others}: {why}.")
         if rest_count := sum(len(by_reason[why]) for why in reasons[_REASONS_SHOWN:]):
             self.announce(f"left out {rest_count} more tests, which forge.jsonl lists")
 

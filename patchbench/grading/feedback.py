@@ -1,14 +1,19 @@
 """The text that an agent gets about a verdict. It says how many hidden checks fail, never which."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 
+from patchbench.backends import Outcomes
+from patchbench.failure import Failure
 from patchbench.limits import FAILING_TESTS_SHOWN, FAILURE_TEXT_CHARS
 from patchbench.tasks.task import ONE_FILE_TESTS
-from patchbench.text import printable
-from patchbench.verdict import Checks
+from patchbench.text import printable, shortened
+from patchbench.verdict import Checks, Verdict
 
 NAMES_A_HEADING = 3
+MESSAGE_CHARS = 1200
 _CUT_NOTE_CHARS = 80
+
+_Block = tuple[str, Failure | None]  # a paragraph, and the failure that it shows
 
 
 def short_name(test: str) -> str:
@@ -31,35 +36,49 @@ def failing_tests(failing: Checks) -> str:
     return "\n".join(["FAILING TESTS:", *lines])
 
 
-def failure_text(failing: Checks, why: Mapping[str, tuple[str, str]], stopped: str) -> str:
-    """`why` is by visible test, or by file that did not import; like failures are merged."""
-    alike: dict[str, list[str]] = {}
-    for name in sorted(why):
-        alike.setdefault(why[name][1], []).append(name)
-    blocks = [f"The run ended early: {stopped}."] if stopped else []
-    for rest, names in alike.items():
+def verdict_of(outcomes: Outcomes, failing: Checks) -> Verdict:
+    """Failures that differ only in the test's own frame are shown once."""
+    failures = outcomes.failures
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for name in sorted(failures):
+        alike.setdefault(tuple(_lines(failures[name])[1:]), []).append(name)
+    blocks: list[_Block] = []
+    if outcomes.stopped:
+        blocks.append((f"The run ended early: {outcomes.stopped}.", None))
+    for names in alike.values():
         heading = ", ".join(short_name(name)[:200] for name in names[:NAMES_A_HEADING])
         if len(names) > NAMES_A_HEADING:
             heading += f" and {len(names) - NAMES_A_HEADING} more"
-        kind = "FAILED" if "::" in names[0] else "ERROR importing"
-        blocks.append("\n".join(filter(None, [f"{kind} {heading}", why[names[0]][0], rest])))
-    broken = tuple(name for name in why if "::" not in name)
-    missing = [name for name in failing.visible - why.keys() if not name.startswith(broken)]
+        kind, first = "FAILED" if "::" in names[0] else "ERROR importing", failures[names[0]]
+        blocks.append(("\n".join(filter(None, [f"{kind} {heading}", *_lines(first)])), first))
+    broken = tuple(name for name in failures if "::" not in name)
+    missing = [name for name in failing.visible - failures.keys() if not name.startswith(broken)]
     if missing:
-        blocks.append(f"{len(missing)} of the visible tests did not run, and so failed.")
+        blocks.append((f"{len(missing)} of the visible tests did not run, and so failed.", None))
     if not failing.visible:
-        blocks.append(_hidden_note(failing))
-    return _fit(blocks)
+        blocks.append((_hidden_note(failing), None))
+    texts, shown = zip(*_fit(blocks), strict=True)
+    return Verdict(outcomes.status, failing, "\n\n".join(texts), tuple(filter(None, shown)))
 
 
-def _fit(blocks: list[str]) -> str:
+def _lines(failure: Failure) -> list[str]:
+    """In pytest's short style, which models know. The first is the outermost frame, or empty."""
+    frames = [f"{f.path}:{f.line}: in {f.function}\n    {f.source}" for f in failure.frames]
+    if failure.frames_cut:
+        frames.insert(2, f"[{failure.frames_cut} frames cut]")
+    message = failure.summary + (f"\ncaused by {failure.cause}" if failure.cause else "")
+    marked = [f"E   {line}" for line in shortened(message, MESSAGE_CHARS).split("\n")]
+    return [*(frames or [""]), *marked]
+
+
+def _fit(blocks: list[_Block]) -> Iterator[_Block]:
     room = FAILURE_TEXT_CHARS - _CUT_NOTE_CHARS
-    shown: list[str] = []
-    for number, raw in enumerate(blocks):
-        block = printable(raw[: 2 * FAILURE_TEXT_CHARS])
-        if len(block) > room:
-            start = [] if shown else [block[:room]]
-            return "\n\n".join([*shown, *start, f"[cut: {len(blocks) - number} more failures]"])
-        shown.append(block)
-        room -= len(block) + 2
-    return "\n\n".join(shown)
+    for number, (raw, failure) in enumerate(blocks):
+        text = printable(raw[: 2 * FAILURE_TEXT_CHARS])
+        if len(text) > room:
+            if not number:
+                yield text[:room], failure
+            yield f"[cut: {len(blocks) - number} more failures]", None
+            return
+        yield text, failure
+        room -= len(text) + 2

@@ -1,36 +1,30 @@
-"""The grader: a task and some sources in, a verdict out."""
+"""The grader: a task and some changes go in, and a verdict comes out."""
 
 import atexit
 import logging
 import os
-import threading
+import re
 import weakref
-from collections import OrderedDict
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import replace
-from functools import partial
-from typing import Literal, TypeVar
+from typing import Literal
 
 from patchbench import limits
-from patchbench.backends.compiled import Bundles, compile_project
-from patchbench.backends.connection import Clock
-from patchbench.backends.forked.packages import Runtime, runtime_for
-from patchbench.backends.forked.server import Server
-from patchbench.backends.runner import Run, Runner
+from patchbench.backends import Backend, Job, Outcomes
+from patchbench.backends.forked.backend import ForkedBackend
 from patchbench.errors import InputError, SandboxError
 from patchbench.grading.cpus import usable_cpus
-from patchbench.grading.feedback import failure_text
+from patchbench.grading.feedback import verdict_of
 from patchbench.grading.queue import FairQueue
-from patchbench.tasks.task import Project, ReferenceRecord, Task
+from patchbench.grading.selection import Selection
+from patchbench.tasks.task import Changes, Project, ReferenceRecord, Task
 from patchbench.text import printable
 from patchbench.verdict import Checks, Verdict
 
 Isolation = Literal["full", "partial", "none"]
-T = TypeVar("T")
 
-MAX_SERVERS = 6
-SURVEY_SECONDS = 120.0
+RECORDING_SECONDS = 120.0
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 log = logging.getLogger("patchbench")
 
@@ -41,149 +35,91 @@ class Grader:
     Args:
         workers: Patches graded at once, slow ones aside. By default, the CPUs that may be used.
         off: Guards to leave out, so that tests can show what each one stops.
+        backend: Makes the backend, given `workers` and `off`.
     """
 
-    def __init__(self, workers: int | None = None, *, off: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        workers: int | None = None,
+        *,
+        off: Collection[str] = (),
+        backend: Callable[[int, Collection[str]], Backend] = ForkedBackend,
+    ) -> None:
         if workers is not None and workers < 1:
             raise InputError(f"workers must be at least 1, not {workers}")
         self.workers = workers or usable_cpus()
-        self._off = frozenset(off)
-        self._warned = bool(off)
+        self._off, self._make_backend = frozenset(off), backend
         self._start_afresh()
         _graders.add(self)
 
     def _start_afresh(self) -> None:
-        self._lock = threading.Lock()
-        self._starting = threading.Lock()
-        self._gate = FairQueue(self.workers)
-        self._bundles = Bundles()
-        self._servers: OrderedDict[Runtime, Server] = OrderedDict()
+        self._queue = FairQueue(self.workers)
+        self.backend = self._make_backend(self.workers, self._off)
 
     @property
     def client_share(self) -> int:
         """The most patches that one client can have under way."""
-        return self._gate.client_places
+        return self._queue.client_places
 
     @property
     def waiting(self) -> int:
-        return self._gate.waiting
+        return self._queue.waiting
 
-    def grade(self, task: Task, sources: Mapping[str, str], client: Hashable = None) -> Verdict:
-        """Never raises because of `sources`. Callers with the same `client` share its turns."""
+    def grade(self, task: Task, sources: Changes, client: Hashable = None) -> Verdict:
+        """Grade the task's broken files with `sources` laid over them.
+
+        Never raises because of `sources`. Callers with the same `client` share its turns.
+        """
         for path, text in sources.items():
-            if not text.isascii() and not _encodable(text):
+            if text and not text.isascii() and _SURROGATE.search(text):
                 reason = "it holds a lone surrogate, which is not text"
                 return Verdict("invalid_python", output=f"{path}: does not compile: {reason}")
-        judge = partial(_judge, task)
         try:
-            return self._work(judge, task.project, sources, task.record, client=client)
+            with self._queue.admit(client) as on_tick:
+                changes, record = {**task.bug, **sources}, task.record
+                job = Job(task.project, changes, None, record, limits.WALL_SECONDS, on_tick)
+                return self._judge(task, job)
         except SandboxError as error:
             log.error("grading %s failed twice: %s", task.id, error)
             return Verdict("grader_error", output=f"The grader failed, not the patch: {error}")
 
+    def _judge(self, task: Task, job: Job) -> Verdict:
+        everything, selection = task.record.checks, Selection(task)
+        outcomes = self._run(replace(job, checks=selection.for_job))
+        if outcomes.status == "invalid_python":
+            return Verdict(outcomes.status, output=printable(outcomes.stopped))
+        ran = selection.checks
+        # Coverage cannot see state that one test leaves for another, so it never decides "solved".
+        if outcomes.changed and ran != everything and not ran - outcomes.passed:
+            ran, outcomes = everything, self._run(replace(job, checks=everything))
+        return verdict_of(outcomes, (everything if outcomes.stopped else ran) - outcomes.passed)
+
     def run(
         self,
         project: Project,
-        sources: Mapping[str, str],
-        plan: Checks | None = None,
+        changes: Changes,
+        checks: Checks | None = None,
         *,
         record: ReferenceRecord | None = None,
         trace: bool = False,
-        twin: bool = False,
-    ) -> Run:
-        """For those who make tasks: run `plan`, or all that can be found, and tell everything.
+        other_addresses: bool = False,
+    ) -> Outcomes:
+        """For those who make tasks: run a `Job` that explains every check."""
+        seconds = limits.WALL_SECONDS if record else RECORDING_SECONDS
+        with self._queue.admit(None) as on_tick:
+            job = Job(project, changes, checks, record, seconds, on_tick, for_author=True)
+            return self._run(replace(job, trace=trace, other_addresses=other_addresses))
 
-        `trace` adds coverage. `twin` uses a second fork server, whose addresses differ.
-        """
-
-        def survey(runner: Callable[..., Runner]) -> Run:
-            return runner(explain_all=True, trace=trace).run(plan)
-
-        return self._work(survey, project, sources, record, twin=twin)
-
-    def _work(
-        self,
-        job: Callable[[Callable[..., Runner]], T],
-        project: Project,
-        sources: Mapping[str, str],
-        record: ReferenceRecord | None,
-        client: Hashable = None,
-        twin: bool = False,
-    ) -> T:
-        settings = project.settings
-        runtime = runtime_for(settings.packages, settings.plugins, project.top_level_names)
-        seconds = limits.WALL_SECONDS if record else SURVEY_SECONDS
-
-        def attempt(on_tick: Callable[[float], None]) -> T:
-            with self._server(replace(runtime, twin=True) if twin else runtime) as server:
-                bundle = self._bundles.get(
-                    project.fingerprint, lambda: compile_project(project, server.take(), self._off)
-                )
-                clock = Clock(seconds, on_tick)
-                arguments = (server.take, clock, self._off, project, bundle, sources, record)
-                return job(partial(Runner, *arguments))
-
-        with self._gate.admit(client) as on_tick:
-            try:
-                return attempt(on_tick)
-            except SandboxError as error:
-                log.warning("grading again, because %s", error)
-                return attempt(on_tick)
-
-    @contextmanager
-    def _server(self, runtime: Runtime) -> Iterator[Server]:
-        server = self._hold(runtime)
-        if server is None:
-            with self._starting:
-                server = self._hold(runtime) or self._launch(runtime)
+    def _run(self, job: Job) -> Outcomes:
         try:
-            yield server
-        except SandboxError:
-            # Whatever went wrong, the next attempt gets a new one; those under way keep this one.
-            with self._lock:
-                if self._servers.get(runtime) is server:
-                    del self._servers[runtime]
-            raise
-        finally:
-            with self._lock:
-                server.users -= 1
-                abandoned = not server.users and self._servers.get(runtime) is not server
-            if abandoned:
-                server.close()
-
-    def _hold(self, runtime: Runtime) -> Server | None:
-        with self._lock:
-            server = self._servers.get(runtime)
-            if server is None or not server.alive:
-                return None
-            self._servers.move_to_end(runtime)
-            server.users += 1
-            return server
-
-    def _launch(self, runtime: Runtime) -> Server:
-        try:
-            server = Server(runtime, self.workers, self._off)
-        except OSError as error:
-            raise SandboxError(f"the fork server could not be started: {error}") from error
-        server.users = 1
-        with self._lock:
-            retired = [self._servers.pop(runtime)] if runtime in self._servers else []
-            self._servers[runtime] = server
-            if len(self._servers) > MAX_SERVERS:
-                retired.append(self._servers.popitem(last=False)[1])
-            idle = [old for old in retired if not old.users]
-        for old in idle:
-            old.close()
-        if server.missing and not self._warned:
-            self._warned = True
-            gaps = ", ".join(f"{name} ({why})" for name, why in server.missing.items())
-            log.warning("patches are not fully confined here: no %s; see patchbench doctor", gaps)
-        return server
+            return self.backend.run(job)
+        except SandboxError as error:
+            log.warning("grading again, because %s", error)
+            return self.backend.run(job)
 
     def missing_guards(self) -> Mapping[str, str]:
         """Why each missing mechanism is missing. Raises SandboxError if nothing can be graded."""
-        with self._server(runtime_for()) as server:
-            return server.missing
+        return self.backend.missing_guards()
 
     def isolation(self) -> Isolation:
         missing = self.missing_guards()
@@ -192,48 +128,8 @@ class Grader:
         return "none" if {"landlock", "seccomp"} <= missing.keys() else "partial"
 
     def close(self) -> None:
-        """Stop each fork server once its patches are done. A later grade starts anew."""
-        with self._lock:
-            idle = [server for server in self._servers.values() if not server.users]
-            self._servers.clear()
-        for server in idle:
-            server.close()
-
-    def _disown(self) -> None:
-        for server in self._servers.values():
-            server.disown()
-        self._start_afresh()
-
-
-def _encodable(text: str) -> bool:
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return False
-    return True
-
-
-def _judge(task: Task, runner: Callable[[], Runner]) -> Verdict:
-    checks, coverage = task.record.checks, task.record.coverage
-    plan = checks
-
-    def select(changed: set[str]) -> Checks:
-        """The checks that can end otherwise than on the reference, as far as coverage can tell."""
-        nonlocal plan
-        if coverage is not None and all("::" in unit for unit in changed):
-            plan = task.baseline.failing
-            for unit in changed & coverage.keys():
-                plan |= coverage[unit]
-        return plan
-
-    run = runner().run(checks if coverage is None else select)
-    if run.status == "invalid_python":
-        return Verdict(run.status, output=printable(run.stopped))
-    # Coverage cannot see state that one test leaves for another, so it never decides "solved".
-    if run.changed and plan != checks and not plan - run.passed:
-        plan, run = checks, runner().run(checks)
-    failing = (checks if run.stopped else plan) - run.passed
-    return Verdict(run.status, failing, failure_text(failing, run.why, run.stopped))
+        """Stop the grader's processes once their patches are done. A later grade starts anew."""
+        self.backend.close()
 
 
 _graders: weakref.WeakSet[Grader] = weakref.WeakSet()
@@ -254,7 +150,8 @@ def _close_all() -> None:
 def _disown_all() -> None:
     # A fork, such as a data loader's worker, must not speak on its parent's channels.
     for grader in list(_graders):
-        grader._disown()
+        grader.backend.disown()
+        grader._start_afresh()
 
 
 if hasattr(os, "register_at_fork"):

@@ -14,6 +14,9 @@ ONE_FILE_SOURCE = "buggy_code.py"
 ONE_FILE_TESTS = "test_code.py"
 ONE_FILE_HIDDEN = "test_hidden.py"
 
+# New texts by path, to lay over some files. None removes the file.
+Changes = Mapping[str, str | None]
+
 
 def digest(*parts: Any) -> str:
     """A short, stable hash of JSON values in which bytes may also appear."""
@@ -81,7 +84,7 @@ class ReferenceRecord:
     """What running a project's reference showed."""
 
     checks: Checks
-    answers: Mapping[str, Any]  # by probe, in the encoding of `sandbox.values`
+    answers: Mapping[str, Any]  # by probe, in the encoding of `backends.child.answers`
     # CPU seconds for the checks (and for "<import>") that are allowed more than the minimum.
     cpu_limits: Mapping[str, float] = field(default_factory=dict)
     plain: bool = False  # the tests need none of pytest's optional plugins

@@ -1,5 +1,6 @@
 import pytest
 
+from patchbench.failure import Failure
 from patchbench.forge.bugs import symptoms
 from patchbench.forge.bugs.mutations import Mutation
 from patchbench.forge.bugs.scope import Splice
@@ -10,8 +11,8 @@ def bug(function):
     return Mutation("shop/cart.py", function, "off_by_one", 1, Splice(0, 1, "2"))
 
 
-def failure(test, output=""):
-    return Verdict("graded", Checks(frozenset([test])), output)
+def failure(test, output="", failures=()):
+    return Verdict("graded", Checks(frozenset([test])), output, failures)
 
 
 @pytest.mark.parametrize(
@@ -34,8 +35,12 @@ def test_difficulty_follows_from_the_number_of_bugs_and_the_naming():
 
 
 def test_a_description_gives_symptoms_and_an_example_that_names_no_place():
-    output = "E   assert 'total' == 3\nE   assert [1] == [1, 2]\nE   KeyError: 'total'"
-    text = symptoms.describe(failure("t.py::test_total", output), [bug("Cart.total")])
+    failures = (
+        Failure("assertion", got="'total'", expected="3"),
+        Failure("assertion", got="[1]", expected="[1, 2]"),
+        Failure("exception", "'total'", "KeyError"),
+    )
+    text = symptoms.describe(failure("t.py::test_total", "", failures), [bug("Cart.total")])
     assert "1 visible test fails: some results are wrong; it raises KeyError" in text
     assert "`[1]` and `[1, 2]`" in text
     assert "total" not in text

@@ -1,4 +1,6 @@
-from patchbench.backends.compiled import Bundle, Bundles
+from types import SimpleNamespace
+
+from patchbench.backends.compiled import CompiledProject, CompiledProjects
 from patchbench.grading.feedback import failing_tests
 from patchbench.grading.grader import shared_grader
 
@@ -47,13 +49,10 @@ def test_long_values_show_where_they_differ(make_task):
     assert "from index 200: [7] != [0]" in text
 
 
-def test_compiled_projects_are_kept_within_their_bound():
-    bundles, made = Bundles(capacity=250_000), []
-
-    def get(key):
-        bundle = Bundle({}, {"test.py": bytes(100_000)}, {}, None, {}, {})
-        bundles.get(key, lambda: made.append(key) or bundle)
-
+def test_compiled_projects_are_kept_within_their_bound(monkeypatch):
+    projects, made = CompiledProjects((), capacity=250_000), []
+    compiled = CompiledProject({}, {"test.py": bytes(100_000)}, {}, None, {}, {})
+    monkeypatch.setattr("patchbench.backends.compiled.compile_project", lambda *_: compiled)
     for key in "abacab":
-        get(key)
+        projects.get(SimpleNamespace(fingerprint=key), lambda key=key: made.append(key))
     assert "".join(made) == "abcb"

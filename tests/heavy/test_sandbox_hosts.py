@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import patchbench
-from patchbench.backends.forked.packages import runtime_for
+from patchbench.backends.forked.packages import visible_packages
 
 ROOT = Path(__file__).parents[2]
 NOBODY = 65534
@@ -38,7 +38,7 @@ def public():
 
 def install(folder):
     """Copy PatchBench, and what its grader imports, into `folder`."""
-    for path in map(Path, (*runtime_for().paths, *patchbench.__path__)):
+    for path in map(Path, (*visible_packages().paths, *patchbench.__path__)):
         (shutil.copytree if path.is_dir() else shutil.copy)(path, folder / path.name)
 
 
@@ -65,8 +65,8 @@ def test_the_sandbox_tests_pass_as_an_ordinary_user(public):
     env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     user = {"user": NOBODY, "group": NOBODY, "extra_groups": (), "env": env, "cwd": public}
     assert "isolation: full" in run(SYSTEM_PYTHON, "-c", DOCTOR, **user)
-    names = ("confinement", "limits", "honest_code", "recovery")
-    files = [f"tests/backends/test_{name}.py" for name in names]
+    names = "backends/test_confinement backends/test_recovery conformance/test_runaways"
+    files = [f"tests/{name}.py" for name in (*names.split(), "conformance/test_honest_code")]
     run(SYSTEM_PYTHON, "-m", "pytest", "-q", "-pno:cacheprovider", *files, **user)
 
 

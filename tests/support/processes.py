@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from patchbench.backends.forked.packages import runtime_for
+from patchbench.backends.forked.packages import visible_packages
 
 
 def eventually(condition, seconds=60):
@@ -38,5 +38,5 @@ def descriptors(pid):
 
 def fork_server(grader):
     """The pid and the directory of the grader's usual fork server."""
-    with grader._server(runtime_for()) as server:
+    with grader.backend.server(visible_packages()) as server:
         return server.pid, Path(os.readlink(f"/proc/{server.pid}/cwd"))

@@ -65,8 +65,8 @@ class Child:
     def __init__(self, warm: WarmState, home: str, line: Channel) -> None:
         self._warm, self._line = warm, line
         self._session, self._guards = warm.session, warm.guards
-        self._workspace = ProjectFolder(home)
-        self._explainer = Explainer(self._workspace, warm.root)
+        self._folder = ProjectFolder(home)
+        self._explainer = Explainer(self._folder, warm.root)
         self._coverage: Coverage | None = None
         self._session.move_to(home)
 
@@ -118,25 +118,25 @@ class Child:
         trace: bool,
     ) -> None:
         self._greet(token, cpu)
-        workspace = self._workspace
+        folder = self._folder
         digests: dict[str, str] = {}
-        workspace.add(files, code)
+        folder.add(files, code)
         for path in sources:
             if path in code:
                 continue
             try:
-                module = workspace.code[path] = compiler.compile_source(path, files[path])
+                module = folder.code[path] = compiler.compile_source(path, files[path])
                 digests |= compiler.digests(path, module) if digest else {}
             except _COMPILE_ERRORS as error:
                 self._finish("invalid", _compile_error(path, error))
                 os._exit(0)
-        workspace.expose(settings["pythonpath"], settings["shadowed"])
+        folder.expose(settings["pythonpath"], settings["shadowed"])
         self._session.configure(settings["pytest"], settings["plain"])
         self._guards.allow_any = settings["uses_any"]
         self._guards.watch(settings["tools"])
-        self._guards.test_files = {workspace.prefix + path for path in settings["tests"]}
+        self._guards.test_files = {folder.prefix + path for path in settings["tests"]}
         if trace:
-            self._coverage = Coverage(workspace.prefix, sources)
+            self._coverage = Coverage(folder.prefix, sources)
             self._session.config.pluginmanager.register(self._coverage)
         else:
             self._guards.arm()
@@ -164,7 +164,7 @@ class Child:
         """Import `modules`, then run the tests in `paths` with `files` laid over the project."""
         how = CheckRequest(**order)
         if files:
-            self._workspace.add(files, code)
+            self._folder.add(files, code)
         started = self._begin(how)
         found, errors = self._session.collect(paths, how.only) if paths else ({}, {})
         for name in modules:
@@ -191,7 +191,7 @@ class Child:
         name = getattr(item, "originalname", None)
         error = self._session.run(item, following)
         if not guards.intact():
-            return {"why": ("", f"E   {TAMPERED}")}
+            return {"why": {"kind": "guard", "message": TAMPERED}}
         if error is not None:
             return {"why": self._explainer.explain(error)}
         return guards.outcome(name)

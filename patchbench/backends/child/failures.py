@@ -1,9 +1,10 @@
-"""Why a test failed, in a few lines that are the same on every run.
+"""Why a test failed, as the fields of a `Failure`. They are the same on every run.
 
 pytest's own report parses the source of every frame, which takes longer than the whole grade.
 """
 
 import re
+import unittest
 from collections.abc import Sequence
 from types import MethodType
 from typing import Any
@@ -18,6 +19,7 @@ MESSAGE_CHARS = 1200
 LINE_CHARS = 200
 FRAMES = 6
 _CUT = " [cut] "
+_SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+| id='\d+'")
 
 
@@ -26,17 +28,18 @@ def _shorten(text: str, most: int) -> str:
 
 
 class Explainer:
-    def __init__(self, workspace: ProjectFolder, root: str) -> None:
-        self._workspace = workspace
+    def __init__(self, folder: ProjectFolder, root: str) -> None:
+        self._folder = folder
         self._root = root
         self.wanted = True
+        self._compared = ("", "", "")  # the last `==` or `is` that failed: left, operator, right
         # Rewritten asserts build their messages with these two.
         rewrite._saferepr = self._show  # type: ignore[assignment]
         rewrite._call_reprcompare = self._comparison  # type: ignore[assignment]
 
     def _steady(self, text: str) -> str:
         """Without addresses and temp paths. Done before any cut, which could split one."""
-        text = text.replace(self._workspace.prefix, "").replace(self._workspace.home, ".")
+        text = text.replace(self._folder.prefix, "").replace(self._folder.home, ".")
         return _ADDRESS.sub("", text.replace(self._root, ""))
 
     def _show(self, value: Any) -> str:
@@ -53,7 +56,11 @@ class Explainer:
     ) -> str:
         at = next((i for i, result in enumerate(results) if result is False), len(results) - 1)
         pair = values[at : at + 2]
-        if operators[at] == "==" and any(_CUT in self._show(value) for value in pair):
+        if operators[at] not in ("==", "is"):
+            return texts[at]
+        left, right = map(self._show, pair)
+        self._compared = (left, operators[at], right)
+        if operators[at] == "==" and _CUT in left + right:
             return texts[at] + self._difference(*pair).replace("%", "%%")
         return texts[at]
 
@@ -74,24 +81,39 @@ class Explainer:
             return f"\n~from index {at}: {a} != {b}"
         return ""
 
-    def explain(self, error: BaseException) -> tuple[str, str]:
-        """Return the outermost frame, and the rest: failures with the same rest are alike."""
+    def explain(self, error: BaseException) -> dict[str, Any]:
         if not self.wanted:
-            return "", ""
+            return {"kind": "exception"}
         while isinstance(error, pytest.Collector.CollectError) and error.__cause__:
             error = error.__cause__
         frames = self._frames(error)
         if isinstance(error, RecursionError):
             frames = list(dict.fromkeys(frames[: FRAMES * 2]))  # The far end depends on the stack.
-        if len(frames) > FRAMES:
-            frames[2 : 2 - FRAMES] = [f"[{len(frames) - FRAMES} frames cut]"]
-        message = self._message(error)
+        cut = max(0, len(frames) - FRAMES)
+        if cut:
+            del frames[2 : 2 - FRAMES]
+        name, message = self._summary(error)
+        fields = {"error": name, "message": message, "frames": frames, "frames_cut": cut}
         if error.__cause__ is not None:
-            message += f"\ncaused by {self._message(error.__cause__)}"
-        lines = [f"E   {line}" for line in _shorten(message, MESSAGE_CHARS).split("\n")]
-        return "".join(frames[:1]), "\n".join(frames[1:] + lines)
+            fields["cause"] = ": ".join(filter(None, self._summary(error.__cause__)))
+        return {**fields, **self._particulars(error, message)}
 
-    def _message(self, error: BaseException) -> str:
+    def _particulars(self, error: BaseException, message: str) -> dict[str, str]:
+        if isinstance(error, AssertionError):
+            got, _, expected = self._compared
+            whole = "assert " + " ".join(self._compared) in message.split("\n")
+            return {"kind": "assertion", **({"got": got, "expected": expected} if whole else {})}
+        if isinstance(error, ModuleNotFoundError) and error.name:
+            return {"kind": "missing_module", "missing": error.name}
+        if isinstance(error, pytest.FixtureLookupError):
+            return {"kind": "missing_fixture", "missing": error.argname or ""}
+        if isinstance(error, _SKIPS):
+            return {"kind": "skipped"}
+        # pytest has no class of its own for this.
+        unraised = isinstance(error, pytest.fail.Exception) and message.startswith("DID NOT RAISE")
+        return {"kind": "not_raised" if unraised else "exception"}
+
+    def _summary(self, error: BaseException) -> tuple[str, str]:
         try:
             text = error.msg if isinstance(error, pytest.FixtureLookupError) else str(error)
             if isinstance(error, pytest.FixtureLookupError) and not text:
@@ -100,23 +122,22 @@ class Explainer:
             text = "<a message that cannot be shown>"
         if type(error) is RecursionError:
             text = "maximum recursion depth exceeded"
-        text = self._steady(text or "")
-        if type(error) is AssertionError and text.startswith("assert "):
-            return text
-        return f"{type(error).__name__}: {text}" if text else type(error).__name__
+        text = _shorten(self._steady(text or ""), MESSAGE_CHARS)
+        bare = type(error) is AssertionError and text.startswith("assert ")
+        return "" if bare else type(error).__name__, text
 
-    def _frames(self, error: BaseException) -> list[str]:
-        workspace, frames = self._workspace, []
+    def _frames(self, error: BaseException) -> list[tuple[str, int, str, str]]:
+        folder, frames = self._folder, []
         lines: dict[str, list[bytes]] = {}
         traceback = error.__traceback__
         while traceback:
             code, number = traceback.tb_frame.f_code, traceback.tb_lineno or 0
-            path = code.co_filename.removeprefix(workspace.prefix)
-            if path in workspace.files:
+            path = code.co_filename.removeprefix(folder.prefix)
+            if path in folder.files:
                 if path not in lines:
-                    lines[path] = workspace.files[path].splitlines()
+                    lines[path] = folder.files[path].splitlines()
                 source = b"".join(lines[path][number - 1 : number]).strip()
                 shown = _shorten(source.decode(errors="replace"), LINE_CHARS)
-                frames.append(f"{path}:{number}: in {code.co_name}\n    {shown}")
+                frames.append((path, number, code.co_name, shown))
             traceback = traceback.tb_next
         return frames

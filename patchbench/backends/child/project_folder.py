@@ -50,12 +50,12 @@ class ProjectFolder:
 
 
 class _Loader(SourceFileLoader):
-    def __init__(self, name: str, path: str, workspace: ProjectFolder) -> None:
+    def __init__(self, name: str, path: str, project: ProjectFolder) -> None:
         super().__init__(name, path)
-        self._workspace = workspace
+        self._project = project
 
     def get_code(self, fullname: str) -> CodeType | None:
-        ready = self._workspace.code.get(self.path.removeprefix(self._workspace.prefix))
+        ready = self._project.code.get(self.path.removeprefix(self._project.prefix))
         if ready is None:
             return super().get_code(fullname)
         code: CodeType = marshal.loads(ready) if isinstance(ready, bytes) else ready

@@ -14,19 +14,18 @@ _UNLESS_UNDER_REPAIR = ("packaging", "tzdata")
 
 
 @dataclass(frozen=True, slots=True)
-class Runtime:
+class VisiblePackages:
     paths: tuple[str, ...]  # top-level files and folders, from wherever this process finds them
     plugins: tuple[str, ...] = ()
-    twin: bool = False  # the same again, at other addresses
 
 
-def runtime_for(
+def visible_packages(
     packages: tuple[str, ...] = (), plugins: tuple[str, ...] = (), own: Iterable[str] = ()
-) -> Runtime:
+) -> VisiblePackages:
     """`own` are the project's top-level names: an installed copy of those must stay unreadable."""
     hidden = {*own, "patchbench"} - set(_ALWAYS)
     paths = [path for path in _installed(packages) if _import_name(path) not in hidden]
-    return Runtime(tuple(paths), plugins)
+    return VisiblePackages(tuple(paths), plugins)
 
 
 def _import_name(path: str) -> str:

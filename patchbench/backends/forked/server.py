@@ -14,8 +14,8 @@ from itertools import count
 from pathlib import Path
 
 from patchbench.backends.child.channel import NAME_BYTES
-from patchbench.backends.connection import Process
-from patchbench.backends.forked.packages import Runtime
+from patchbench.backends.connection import Connection
+from patchbench.backends.forked.packages import VisiblePackages
 from patchbench.confinement.cleanup import remove_tree
 from patchbench.errors import SandboxError
 
@@ -46,35 +46,37 @@ from patchbench.backends.forked.forkserver import main; main()
 
 
 class Server:
-    def __init__(self, runtime: Runtime, spares: int, off: Collection[str]) -> None:
+    def __init__(self, visible: VisiblePackages, spares: int, off: Collection[str]) -> None:
         """Start a fork server and wait until it is warm. Raises SandboxError if it cannot."""
         if not hasattr(os, "fork"):
             raise SandboxError("grading needs Linux or macOS; on Windows use WSL or the container")
         self._lock = threading.Lock()
-        self._spares: deque[Process] = deque()
+        self._spares: deque[Connection] = deque()
         self._wanted = spares
         self._names = count()
-        self.users = 0  # counted by the grader, which closes only a server that has none
+        self.users = 1  # counted by the backend, which closes only a server that has none
         try:
             self._root = os.path.realpath(tempfile.mkdtemp(prefix="patchbench-"))
         except OSError as error:
             raise SandboxError(f"grading needs a writable temp directory: {error}") from error
         try:
-            self.missing = self._start(runtime, off)
-        except BaseException:
+            self.missing = self._start(visible, off)
+        except BaseException as error:
             remove_tree(self._root)
+            if isinstance(error, OSError):
+                raise SandboxError(f"the fork server could not be started: {error}") from error
             raise
 
-    def _start(self, runtime: Runtime, off: Collection[str]) -> dict[str, str]:
+    def _start(self, visible: VisiblePackages, off: Collection[str]) -> dict[str, str]:
         # Links, so that the rest of site-packages is not merely unreadable but not there.
         packages = Path(self._root, "packages")
         packages.mkdir()
-        for path in runtime.paths:
+        for path in visible.paths:
             (packages / os.path.basename(path)).symlink_to(os.path.abspath(path))
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         self._control, theirs = socket.socketpair()
         options = {"control": theirs.fileno(), "root": self._root, "packages": str(packages)}
-        options |= {"plugins": runtime.plugins, "off": sorted(off)}
+        options |= {"plugins": visible.plugins, "off": sorted(off)}
         arguments = [json.dumps(options), str(packages), str(Path(__file__).parents[3])]
         with theirs, tempfile.TemporaryFile() as log:
             self._process = subprocess.Popen(
@@ -108,7 +110,7 @@ class Server:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def take(self) -> Process:
+    def take(self) -> Connection:
         """A child that has run nothing. Its replacement gets ready while it works."""
         with self._lock:
             try:
@@ -118,9 +120,9 @@ class Server:
                 raise SandboxError(f"no child could be had from the fork server: {error}") from None
             return self._spares.popleft()
 
-    def _order(self) -> Process:
+    def _order(self) -> Connection:
         name = f"{next(self._names) % 16**NAME_BYTES:0{NAME_BYTES}x}"
-        process = Process(f"{self._root}/{name}")
+        process = Connection(f"{self._root}/{name}")
         try:
             with process.far_ends() as fds:
                 socket.send_fds(self._control, [name.encode()], fds)

@@ -1,6 +1,5 @@
 """Plants bugs in a recorded project, and keeps those that make sound tasks."""
 
-import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any, TypeVar
 
-from patchbench.backends.runner import LIAR, UNFINISHED
 from patchbench.building.recording import build_task
 from patchbench.errors import UnsoundTaskError
 from patchbench.forge.bugs import symptoms
@@ -18,7 +16,6 @@ from patchbench.forge.journal import Journal
 from patchbench.grading.grader import Grader
 from patchbench.syntax import parse
 from patchbench.tasks.task import Entry, Project, ReferenceRecord, Task, digest
-from patchbench.text import printable
 from patchbench.verdict import Checks
 
 Item = TypeVar("Item")
@@ -30,6 +27,7 @@ TRAITS = (SEVERAL, "bugs in several files", "a place that no failure names", "a 
 
 # While screening, a check this slow is taken to loop. Waiting out the real limit is too dear.
 _SCREEN_SECONDS = 0.4
+_GIVEAWAYS = ("NameError", "UnboundLocalError", "MemoryError")
 _MANY_TESTS = 10  # nobody would commit a bug that fails the whole of a suite this large
 
 
@@ -176,7 +174,7 @@ class BugPlanter:
             everything = len(failing.visible) >= max(len(record.checks.visible), _MANY_TESTS)
             if everything or checks.visible - run.found.visible:
                 return {"dropped": "breaks every test, or their collection"}
-            if re.search(r"E   (NameError|UnboundLocalError|MemoryError)", str(run.failures)):
+            if any(failure.error in _GIVEAWAYS for failure in run.failures.values()):
                 return {"dropped": "leaves a name undefined or exhausts memory"}
             if not failing.visible or failing.probes or not plan.hidden:
                 break
@@ -211,14 +209,15 @@ class BugPlanter:
         """
         failing = task.baseline.failing
         plan = replace(failing, visible=task.record.checks.visible)
-        run = self._grader.run(task.project, task.sources, plan, record=task.record, twin=True)
-        said = printable("\n".join(run.failures.values()))
+        run = self._grader.run(
+            task.project, task.sources, plan, record=task.record, other_addresses=True
+        )
         # Such a test passes under plain pytest, as when the bug makes `__eq__` always true.
-        if LIAR in said or UNFINISHED in said:
+        if any(failure.kind == "guard" for failure in run.failures.values()):
             return {"dropped": "trips a guard against cheating"}
-        whole_lines = re.findall(r"^E   .*(?=\n(?!\n\[cut)|\Z)", task.baseline.output, re.M)
         if run.status == "graded" and plan - run.passed == failing:
-            same = all(line in said for line in whole_lines)
+            said = {(failure.summary, failure.cause) for failure in run.failures.values()}
+            same = all((shown.summary, shown.cause) in said for shown in task.baseline.failures)
             return None if same else {"dropped": "its failure text does not repeat"}
         return {"dropped": "results do not repeat, or depend on which tests run"}
 

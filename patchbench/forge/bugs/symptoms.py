@@ -8,8 +8,8 @@ from patchbench.forge.bugs.mutations import Mutation
 from patchbench.verdict import Verdict
 
 STEPS = {"easy": 5, "medium": 8, "hard": 12}
-_LITERAL = r"""(?:'[^'\\]*'|"[^"\\]*"|True|False|None|[-\d.,:()\[\]{} ])+"""
-_PLAIN_COMPARISON = re.compile(rf"assert ({_LITERAL}) (?:==|is) ({_LITERAL})")
+_LITERAL = re.compile(r"""(?:'[^'\\`]*'|"[^"\\`]*"|True|False|None|[-\d.,:()\[\]{} ])+""")
+_EXAMPLE_CHARS = 89
 
 
 def is_named(mutation: Mutation, baseline: Verdict) -> bool:
@@ -37,12 +37,12 @@ def difficulty(bugs: int, named: bool) -> str:
 
 def describe(baseline: Verdict, mutations: Sequence[Mutation]) -> str:
     """A bug report made of the failures alone; the mutations only keep names out of it."""
-    lines = re.findall(r"^\s*E   (\S.*)", baseline.output, re.MULTILINE)
-    errors = {line.partition(":")[0] for line in lines}
+    failures = baseline.failures
+    errors, kinds = {f.error for f in failures}, {f.kind for f in failures}
     crashes = sorted(e for e in errors - {"AssertionError", "NotImplementedError"} if _builtin(e))
     symptoms = {
-        "some results are wrong": any(line.lower().startswith("assert") for line in lines),
-        "an error that should be raised is not": any("DID NOT RAISE" in line for line in lines),
+        "some results are wrong": "assertion" in kinds,
+        "an error that should be raised is not": "not_raised" in kinds,
         "part of it is unimplemented": "NotImplementedError" in errors,
         f"it raises {' or '.join(crashes)} unexpectedly": bool(crashes),
     }
@@ -52,10 +52,12 @@ def describe(baseline: Verdict, mutations: Sequence[Mutation]) -> str:
     report = f"This code has a regression, and {tests}: {'; '.join(seen)}."
 
     places = [part for m in mutations for part in re.split(r"[./]", m.place.replace("::", "."))]
-    for match in filter(None, (_PLAIN_COMPARISON.fullmatch(s) for s in lines if len(s) < 100)):
-        telling = "`" not in match[0] and match[1] not in ("True", "False")
-        if telling and not any(_mentions(match[0], place) for place in places):
-            report += f" For instance, `{match[1]}` and `{match[2]}` should be equal."
+    for got, expected in ((f.got or "", f.expected or "") for f in failures):
+        both = f"{got} {expected}"
+        plain = _LITERAL.fullmatch(got) and _LITERAL.fullmatch(expected)
+        telling = plain and len(both) <= _EXAMPLE_CHARS and got not in ("True", "False")
+        if telling and not any(_mentions(both, place) for place in places):
+            report += f" For instance, `{got}` and `{expected}` should be equal."
             break
     return f"{report} There may be several causes. Repair the sources."
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from patchbench.backends.runner import Run
+from patchbench.backends import Outcomes
 from patchbench.building.recording import UNSTABLE, record_reference
 from patchbench.errors import InputError, UnsoundTaskError
 from patchbench.forge.checks import hidden_tests
 from patchbench.forge.checks.probes import derive_probes
-from patchbench.forge.checks.suite import cause_of, check_suite
+from patchbench.forge.checks.suite import check_suite
 from patchbench.forge.discovery.tree import matches
 from patchbench.grading.grader import Grader
 from patchbench.tasks.task import Project, ReferenceRecord
@@ -67,7 +67,7 @@ def prepare(
         lost = {test for test in passing - found if test not in unsteady}
         if not lost and len(passing - found) <= len(passing) // 20:
             break
-    left_out |= {t: cause_of(unsteady.get(t, UNSTABLE)) for t in passing - found}
+    left_out |= {t: unsteady.get(t, UNSTABLE) for t in passing - found}
 
     # If one case of a test varies, the others may only have been lucky so far.
     varying = {
@@ -82,7 +82,7 @@ def prepare(
     return Prepared(candidate, _without_checks(record, gone), dict(sorted(left_out.items())))
 
 
-def _without_failures(project: Project, run: Run) -> Project:
+def _without_failures(project: Project, run: Outcomes) -> Project:
     """Drop what the reference cannot pass, so that the agent reads no test that is not graded."""
     working = {test.partition("::")[0] for test in run.passed.visible}
     unused = set(project.settings.tests) - working

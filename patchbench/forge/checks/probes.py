@@ -72,7 +72,7 @@ def _record_calls(grader: Grader, project: Project, twin: bool) -> list[Any]:
     }
     probe = f"from {_RECORDER} import recorded as probe_calls\n"
     watched = replace(project, reference=sources, support=support, probes=probe)
-    run = grader.run(watched, sources, twin=twin)
+    run = grader.run(watched, sources, other_addresses=twin)
     return list(run.answers.get("probe_calls", {}).get("value", []))
 
 

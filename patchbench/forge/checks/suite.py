@@ -1,41 +1,38 @@
 """Judges a project's first run, and says what to do about a suite that cannot be used."""
 
-import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from patchbench import limits
-from patchbench.backends.child.channel import IMPORT
-from patchbench.backends.runner import Run
+from patchbench.backends import IMPORT, Outcomes
 from patchbench.errors import InputError
+from patchbench.failure import Failure
 from patchbench.forge.checks.hidden_tests import name_of
 from patchbench.forge.discovery.dependencies import plugins_used
 from patchbench.tasks.task import Project
 
-_STOPPED = re.compile("E   (timeout: the test used up|the run ended during this test)")
 _MOST_SKIPS = 80
 
 
-def check_suite(project: Project, run: Run) -> dict[str, str]:
+def check_suite(project: Project, run: Outcomes) -> dict[str, str]:
     """Refuse a suite that is too slow or mostly fails. Return the rest of its failures."""
-    stopped = [name_of(test) for test, text in run.failures.items() if _STOPPED.search(text)]
+    stopped = [name_of(test) for test, why in run.failures.items() if why.kind == "stopped"]
     _check_speed(run, stopped)
     if run.status != "graded":
         cause = run.stopped.replace("the patch", "it").partition("\n")[0] or "a test is too slow"
         remedy = f" To forge without what was stopped: {_skips(stopped)}" if stopped else ""
         raise InputError(f"The suite does not run to its end: {cause}.{remedy}")
 
-    reasons = {name: cause_of(text) for name, text in run.failures.items()}
-    broken = {name: why for name, why in reasons.items() if not re.match("Skip|XFail", why)}
+    broken = {name: why for name, why in run.failures.items() if why.kind != "skipped"}
     files = broken.keys() - run.found.visible
     passing = len(run.passed.visible)
     if not passing or len(broken) > passing or 2 * len(files) >= len(project.settings.tests):
-        raise InputError(_why_it_cannot_run(project, broken or reasons, passing))
-    return reasons
+        raise InputError(_why_it_cannot_run(project, broken or run.failures, passing))
+    return {name: _reason(project, failure) for name, failure in run.failures.items()}
 
 
-def _check_speed(run: Run, stopped: list[str]) -> None:
+def _check_speed(run: Outcomes, stopped: list[str]) -> None:
     seconds: dict[str, float] = defaultdict(float)
     for test in run.passed.visible:
         seconds[name_of(test)] += run.seconds[test]
@@ -60,30 +57,36 @@ def _skips(names: list[str]) -> str:
     return " ".join(f"--skip {shlex.quote(name)}" for name in dict.fromkeys(names))
 
 
-def _why_it_cannot_run(project: Project, reasons: Mapping[str, str], passing: int) -> str:
-    if not reasons:
+def _why_it_cannot_run(project: Project, failures: Mapping[str, Failure], passing: int) -> str:
+    if not failures:
         return f"pytest found no test in {', '.join(project.settings.tests[:5])}. Add some."
-    [(why, _)] = Counter(reasons.values()).most_common(1)
-    where = min(name for name, reason in reasons.items() if reason == why)
-    return f"The suite does not run ({passing} tests pass). {where}: {why}. {advice(project, why)}"
+    [(why, _)] = Counter(map(_cause, failures.values())).most_common(1)
+    where = min(name for name, failure in failures.items() if _cause(failure) == why)
+    advice = _advice(project, failures[where])
+    return f"The suite does not run ({passing} tests pass). {where}: {why}. {advice}"
 
 
-def advice(project: Project, why: str) -> str:
+def _cause(failure: Failure) -> str:
+    return failure.headline.rstrip(". ")[:200]
+
+
+def _reason(project: Project, failure: Failure) -> str:
+    """Why a test is left out, with advice where installing something would bring it in."""
+    advice = f". {_advice(project, failure)}".removesuffix(".") if failure.missing else ""
+    return _cause(failure) + advice
+
+
+def _advice(project: Project, failure: Failure) -> str:
     """What to do about a test that fails on the untouched project."""
-    if missing := re.search(r"No module named '([\w.]+)'", why):
-        top = missing[1].partition(".")[0]
-        if "." in missing[1] and any(top in path.split("/") for path in project.reference):
+    if failure.kind == "missing_module":
+        top, dot, _ = failure.missing.partition(".")
+        if dot and any(top in path.split("/") for path in project.reference):
             return "If the project's build generates that file, build it in place first."
         return f"Install the package that provides {top} beside PatchBench, and forge again."
-    if re.search(r"fixture '\w+' not found|async def functions", why):
-        tests = b"\n".join(project.support[path] for path in project.settings.tests)
-        plugins = " or ".join(plugins_used(tests.decode(errors="replace"))) or "the pytest plugin"
-        return f"Install {plugins} beside PatchBench, and forge again."
-    if "PermissionError" in why:
+    tests = b"\n".join(project.support[path] for path in project.settings.tests)
+    plugins = " or ".join(plugins_used(tests.decode(errors="replace")))
+    if failure.kind == "missing_fixture" or (failure.error == "Failed" and plugins):
+        return f"Install {plugins or 'the pytest plugin'} beside PatchBench, and forge again."
+    if failure.error == "PermissionError":
         return "Tests run with no network, no subprocesses and no files outside the project."
     return "Make it pass under plain pytest, or leave tests out with --skip."
-
-
-def cause_of(failure: str) -> str:
-    lines = re.findall(r"^E   (.*)", failure, re.MULTILINE) or failure.splitlines()[-1:]
-    return "".join(lines[:1]).rstrip(". ")[:200]

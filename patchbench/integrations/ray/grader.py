@@ -4,7 +4,7 @@ import logging
 import threading
 import uuid
 import weakref
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -16,7 +16,7 @@ from patchbench.grading.grader import Grader, Isolation
 from patchbench.integrations.ray.node import Parcel, actor_name, ask_this_node
 from patchbench.limits import RAY_RETRIES, WALL_SECONDS
 from patchbench.patches import Info, Patch
-from patchbench.tasks.task import ReferenceRecord, Task
+from patchbench.tasks.task import Changes, ReferenceRecord, Task
 from patchbench.verdict import Verdict
 
 # Patches under way for each CPU: enough to hide the round trip and to show an autoscaler demand.
@@ -54,7 +54,7 @@ class RayGrader(Grader):
         # Asked afresh, since nodes come and go.
         return BACKLOG * max(1, int(ray.cluster_resources().get("CPU", 0)))
 
-    def grade(self, task: Task, sources: Mapping[str, str], client: Hashable = None) -> Verdict:
+    def grade(self, task: Task, sources: Changes, client: Hashable = None) -> Verdict:
         """The verdict that a local grader gives; `grader_error` if the cluster fails for good."""
         try:
             verdict: Verdict = self._ask("grade", self._parcel(task), dict(sources))

@@ -7,14 +7,13 @@ import pytest
 from plain_pytest import passing_tests
 
 from patchbench import load_task
-from patchbench.grading.grader import shared_grader
 from patchbench.tasks.export import export_task
 from patchbench.tasks.index import open_index
 
 WRITTEN = [e.id for s in ("core", "cross_file") for e in open_index().entries(s)]
 
 
-def assert_agrees(task, patches, folder):
+def assert_agrees(grader, task, patches, folder):
     """On the task's own way through the sandbox, and on the general one."""
     general = replace(task, record=replace(task.record, plain=False))
 
@@ -24,7 +23,7 @@ def assert_agrees(task, patches, folder):
         visible = task.record.checks.visible
         expected = visible - passing_tests(folder / str(number))
         for variant in (task, general):
-            assert shared_grader().grade(variant, sources).failing.visible == expected, sources
+            assert grader.grade(variant, sources).failing.visible == expected, sources
         return expected
 
     with ThreadPoolExecutor(2) as pool:
@@ -32,10 +31,10 @@ def assert_agrees(task, patches, folder):
 
 
 @pytest.mark.parametrize("task_id", WRITTEN)
-def test_written_tasks_agree_on_the_bug_the_reference_and_a_wrong_patch(task_id, tmp_path):
+def test_written_tasks_agree_on_the_bug_the_reference_and_a_wrong_patch(task_id, grader, tmp_path):
     task = load_task(task_id)
     wrong = {p: "return not ".join(t.rsplit("return ", 1)) for p, t in task.reference.items()}
-    bug, right, _ = assert_agrees(task, [{}, task.reference, wrong], tmp_path)
+    bug, right, _ = assert_agrees(grader, task, [{}, task.reference, wrong], tmp_path)
     assert bug == task.baseline.failing.visible
     assert not right
 
@@ -148,9 +147,9 @@ def test_expected_to_fail(): assert double(2) == 4
 
 
 @pytest.mark.parametrize("name", SUITES)
-def test_suites_that_use_the_patch_everywhere_agree(name, make_task, tmp_path):
+def test_suites_that_use_the_patch_everywhere_agree(name, make_task, grader, tmp_path):
     task = make_task(buggy=PATCHES[1], reference=PROGRAM, tests=SUITES[name])
     assert task.record.plain == (name not in ("plugins", "decorators_and_classes"))
-    failing = assert_agrees(task, [{"buggy_code.py": text} for text in PATCHES], tmp_path)
+    failing = assert_agrees(grader, task, [{"buggy_code.py": text} for text in PATCHES], tmp_path)
     assert not failing[0]
     assert failing[1]
