@@ -133,7 +133,7 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         if not isinstance(action, PatchBenchAction):
             raise InputError(f"step takes a PatchBenchAction, not {type(action).__name__}")
         with self._turn:
-            episode = self._current()
+            episode = self.episode
             if episode.end:
                 raise EpisodeError(f"the episode is over ({episode.end}); reset to start another")
             if edit := action.as_edit():
@@ -156,15 +156,12 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
             episode.earned += reward.value
         return _observe(episode, verdict.output, verdict.status, reward)
 
-    def _current(self) -> LiveEpisode:
-        if self._episode is None:
-            raise EpisodeError("no episode has started; call reset first")
-        return self._episode
-
     @property
     def episode(self) -> LiveEpisode:
         """The episode under way, for PatchBench's own front ends. It holds the reference."""
-        return self._current()
+        if self._episode is None:
+            raise EpisodeError("no episode has started; call reset first")
+        return self._episode
 
     @property
     def state(self) -> PatchBenchState:

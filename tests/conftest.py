@@ -1,5 +1,7 @@
 import json
+import sys
 from textwrap import dedent
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -65,3 +67,13 @@ def make_task(write_task, tasks_dir):
         return load_task(task_id, tasks=tasks_dir)
 
     return make
+
+
+@pytest.fixture
+def importable_ray(monkeypatch):
+    """Lets the Ray integration be imported, but not used, where Ray is not installed."""
+    for name in ("ray", "ray.util", "ray.util.scheduling_strategies"):
+        monkeypatch.setitem(sys.modules, name, mock.Mock())
+    yield
+    for name in [name for name in sys.modules if name.startswith("patchbench.integrations.ray")]:
+        del sys.modules[name]

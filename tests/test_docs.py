@@ -3,8 +3,8 @@
 Those marked `sh` or `py` need something from outside, so only their names and options are checked.
 """
 
+import argparse
 import ast
-import importlib
 import os
 import re
 import shlex
@@ -56,23 +56,54 @@ def test_the_examples_run(page, addresses, tmp_path):
         assert '"reward":0.9375,"done":true' in done.stdout
 
 
-@pages_with("sh", "")
-def test_the_other_commands_have_real_options(page):
-    text = "\n".join(text for _, text in blocks(page, "sh", ""))
-    pattern = rf"\bpatchbench ((?:{'|'.join(cli.COMMANDS)})\b.*)"
-    for line in re.findall(pattern, text):
-        arguments = shlex.split(line, comments=True)
-        assert cli._parser(arguments).parse_args(arguments).run
+COMMAND = re.compile(rf"\bpatchbench ((?:{'|'.join(cli.COMMANDS)})\b[^|&;>\n]*)")
+
+
+def unknown_options(command):
+    """Compared whole, since argparse would take `--task` as short for `--tasks`."""
+    words = command.split()
+    parser = cli._parser(words)
+    for word in words:
+        choosers = [a for a in parser._actions if isinstance(a, argparse._SubParsersAction)]
+        parser = choosers[0].choices.get(word, parser) if choosers else parser
+    return set(re.findall(r"(?<![\w-])--[\w-]+", command)) - parser._option_string_actions.keys()
+
+
+def test_an_option_that_is_misspelt_cut_short_or_another_commands_is_noticed():
+    assert not unknown_options("tasks list --tasks mine --json")
+    assert unknown_options("tasks list --task a --reference --jsn") == {
+        "--task",
+        "--reference",
+        "--jsn",
+    }
+
+
+def test_the_commands_that_are_not_run_are_accepted_as_written():
+    text = "\n".join(text for page in PAGES for _, text in blocks(page, "sh", ""))
+    commands = [
+        shlex.split(line, comments=True) for line in COMMAND.findall(text.replace("\\\n", ""))
+    ]
+    assert {"serve", "eval", "forge", "import"} <= {words[0] for words in commands}
+    for words in commands:
+        cli._parser(words).parse_args(words)  # It exits if it refuses them.
+        assert not unknown_options(" ".join(words)), words
+
+
+def test_the_commands_in_sentences_have_real_options():
+    prose = (re.sub(r"(?ms)^```.*?^```$", "", page.read_text()) for page in PAGES)
+    spans = [" ".join(span.split()) for text in prose for span in re.findall("`([^`]+)`", text)]
+    commands = [command for span in spans for command in COMMAND.findall(span)]
+    assert any("--" in command for command in commands)
+    assert [command for command in commands if unknown_options(command)] == []
 
 
 @pages_with("py")
-def test_the_other_examples_import_real_names(page):
+def test_the_other_examples_import_real_names(page, importable_ray):
     nodes = [node for _, text in blocks(page, "py") for node in ast.walk(ast.parse(text))]
     ours = [n for n in nodes if isinstance(n, ast.ImportFrom) and n.module.startswith("patchbench")]
     assert ours
     for node in ours:
-        source = Path(importlib.util.find_spec(node.module).origin).read_text()
-        assert all(f'"{alias.name}"' in source for alias in node.names)
+        exec(ast.unparse(node), {})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

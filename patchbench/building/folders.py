@@ -18,18 +18,19 @@ from patchbench.grading.grader import Grader
 from patchbench.tasks import store
 from patchbench.tasks.index import CATALOG, TaskIndex, list_tasks
 from patchbench.tasks.projects import read_options, read_project
-from patchbench.tasks.store import Place
+from patchbench.tasks.store import TaskLocation
 from patchbench.tasks.task import Project, ReferenceRecord, Task
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 # A task's id, with the task or with the reason that it was refused.
-Outcome = tuple[str, Task | TaskError]
+TaskOrRefusal = tuple[str, Task | TaskError]
 
 
-def _each(
+def on_all_workers(
     grader: Grader, work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
+    """A parallel map that drops the work not yet started when its caller stops."""
     pool = ThreadPoolExecutor(grader.workers)
     try:
         yield from pool.map(work, items)
@@ -44,14 +45,14 @@ def _grouped(ids: Iterable[str], key: Callable[[str], Hashable]) -> list[list[st
     return list(groups.values())
 
 
-def _try(task_id: str, make: Callable[[str], Task]) -> Outcome:
+def _try(task_id: str, make: Callable[[str], Task]) -> TaskOrRefusal:
     try:
         return task_id, make(task_id)
     except TaskError as error:
         return task_id, error
 
 
-def build_directory(grader: Grader, directory: Path) -> Iterator[Outcome]:
+def build_directory(grader: Grader, directory: Path) -> Iterator[TaskOrRefusal]:
     """Write build.json for each task. One that is refused keeps the files that it had."""
     listing = list_tasks(directory, built_in=directory.resolve().is_relative_to(CATALOG.resolve()))
     if not listing:
@@ -61,11 +62,13 @@ def build_directory(grader: Grader, directory: Path) -> Iterator[Outcome]:
     def project_folder(task_id: str) -> Path:
         return places[task_id].project_folder(places[task_id].documents()[0])
 
-    def build_project(ids: list[str]) -> list[Outcome]:
+    def build_project(ids: list[str]) -> list[TaskOrRefusal]:
         folder = project_folder(ids[0])
         try:
             project = read_project(folder)
-            record = _record(grader, folder, project, shared=places[ids[0]] != Place(str(folder)))
+            record = _record(
+                grader, folder, project, shared=places[ids[0]] != TaskLocation(str(folder))
+            )
         except TaskError as error:
             return [(task_id, error) for task_id in ids]
         outcomes = [_try(i, lambda i: _build(grader, places[i], project, record)) for i in ids]
@@ -74,7 +77,9 @@ def build_directory(grader: Grader, directory: Path) -> Iterator[Outcome]:
             store.write_pack(folder, [task for task in packed if isinstance(task, Task)])
         return outcomes
 
-    return chain.from_iterable(_each(grader, build_project, _grouped(places, project_folder)))
+    return chain.from_iterable(
+        on_all_workers(grader, build_project, _grouped(places, project_folder))
+    )
 
 
 def _record(grader: Grader, folder: Path, project: Project, shared: bool) -> ReferenceRecord:
@@ -89,7 +94,7 @@ def _record(grader: Grader, folder: Path, project: Project, shared: bool) -> Ref
     return record
 
 
-def _build(grader: Grader, place: Place, project: Project, record: ReferenceRecord) -> Task:
+def _build(grader: Grader, place: TaskLocation, project: Project, record: ReferenceRecord) -> Task:
     document, folder = place.documents()[0], Path(place.folder)
     task = build_task(
         grader,
@@ -107,7 +112,7 @@ def _build(grader: Grader, place: Place, project: Project, record: ReferenceReco
     return task
 
 
-def verify_tasks(grader: Grader, index: TaskIndex, ids: Iterable[str]) -> Iterator[Outcome]:
+def verify_tasks(grader: Grader, index: TaskIndex, ids: Iterable[str]) -> Iterator[TaskOrRefusal]:
     """Check that, on this machine, each reference passes and each bug fails as recorded."""
     sound: set[str] = set()  # fingerprints of projects
 
@@ -119,4 +124,4 @@ def verify_tasks(grader: Grader, index: TaskIndex, ids: Iterable[str]) -> Iterat
         verify_baseline(grader, task)
         return task
 
-    return _each(grader, lambda task_id: _try(task_id, verify), ids)
+    return on_all_workers(grader, lambda task_id: _try(task_id, verify), ids)

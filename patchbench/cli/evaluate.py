@@ -5,7 +5,6 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import TYPE_CHECKING
 
 from patchbench.errors import InputError
@@ -14,7 +13,7 @@ from patchbench.evaluation.records import AGENTS, Plan, Settings, TaskFacts
 from patchbench.limits import ATTEMPTS, CONCURRENT_EPISODES, MODEL_SECONDS
 
 if TYPE_CHECKING:
-    from patchbench.evaluation.driver import PlayJobs
+    from patchbench.evaluation.folder import RunFolder
     from patchbench.grading.grader import Grader
 
 DEFAULTS = Settings()
@@ -54,7 +53,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from patchbench.evaluation.driver import drive
     from patchbench.evaluation.folder import open_folder, read_run
     from patchbench.evaluation.summary import summarize
     from patchbench.evaluation.terminal import report_text
@@ -66,8 +64,7 @@ def run(args: argparse.Namespace) -> int:
     with open_folder(args.out, plan) as folder:
         if folder.jobs():
             try:
-                with _grader(args.ray) as grader:
-                    drive(folder, _play_jobs(args, plan.settings, endpoint, grader))
+                _play(args, folder, endpoint)
             except KeyboardInterrupt:
                 print("Interrupted. Repeat the command to resume.", file=sys.stderr)
                 return 130
@@ -91,15 +88,15 @@ def _grader(ray_address: str | None) -> Iterator["Grader"]:
         yield RayGrader()
 
 
-def _play_jobs(
-    args: argparse.Namespace, settings: Settings, endpoint: Endpoint | None, grader: "Grader"
-) -> "PlayJobs":
+def _play(args: argparse.Namespace, folder: "RunFolder", endpoint: Endpoint | None) -> None:
+    from patchbench.evaluation.driver import drive
     from patchbench.evaluation.play import Player
-    from patchbench.evaluation.threads import play_in_threads
 
-    grader.isolation()  # If patches cannot be graded, say so before paying for any.
-    player = Player(settings, endpoint, args.tasks, timeout=args.timeout, grader=grader)
-    return partial(play_in_threads, player, args.concurrency)
+    with _grader(args.ray) as grader:
+        grader.isolation()  # If patches cannot be graded, say so before paying for any.
+        settings = folder.plan.settings
+        player = Player(settings, endpoint, args.tasks, timeout=args.timeout, grader=grader)
+        drive(folder, player, args.concurrency)
 
 
 def _check_numbers(args: argparse.Namespace) -> None:

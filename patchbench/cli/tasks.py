@@ -9,6 +9,7 @@ from pathlib import Path
 
 from patchbench.building.folders import build_directory, verify_tasks
 from patchbench.errors import InputError, TaskError, UnsoundTaskError
+from patchbench.evaluation.text import aligned
 from patchbench.grading.feedback import failing_tests
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.export import export_task
@@ -51,8 +52,7 @@ def _list(args: argparse.Namespace) -> int:
         print(json.dumps([asdict(entry) for entry in entries]))
         return 0
     rows = [[field.name for field in fields(Entry)], *([*map(str, astuple(e))] for e in entries)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    print("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+    print(aligned(rows))
     return 0
 
 

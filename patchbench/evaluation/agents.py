@@ -1,7 +1,7 @@
 """Who chooses the actions: a model, or the two agents that mark the ceiling and the floor."""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -24,21 +24,16 @@ class Agent(Protocol):
 
 
 class FixedAgent:
-    """Sends the same files at every step."""
+    """At every step, `reference` sends each broken file's right text, and `noop` its own."""
 
     system = ""
 
-    def __init__(self, files: Mapping[str, str]) -> None:
-        self._files = dict(files)
+    def __init__(self, name: str, task: Task) -> None:
+        texts = task.reference if name == "reference" else task.sources
+        self._files = {path: texts[path] for path in task.bug}
 
     def act(self, obs: PatchBenchObservation) -> tuple[PatchBenchAction, None]:
         return PatchBenchAction(files=self._files), None
-
-
-def fixed_agent(name: str, task: Task) -> FixedAgent:
-    """`reference` sends the right text of each broken file, and `noop` the broken text."""
-    texts = task.reference if name == "reference" else task.sources
-    return FixedAgent({path: texts[path] for path in task.bug})
 
 
 class ModelAgent:

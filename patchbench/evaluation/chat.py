@@ -21,7 +21,7 @@ from patchbench.evaluation.records import Call, Reply, Settings
 from patchbench.evaluation.text import one_line
 from patchbench.limits import MODEL_TRIES, MODEL_TRIES_WHEN_TOLD, RETRY_AFTER_SECONDS
 
-Message = dict[str, Any]
+ChatMessage = dict[str, Any]
 FIRST_PAUSE_SECONDS = 0.5
 CONNECT_SECONDS = 10.0
 # As OpenAI, vLLM, TGI, llama.cpp and Anthropic word it.
@@ -72,7 +72,9 @@ class Chat:
         self._stop = stop
         self._length_field = "max_tokens"
 
-    def ask(self, messages: Sequence[Message], max_tokens: int, tools: Sequence[Message]) -> Reply:
+    def ask(
+        self, messages: Sequence[ChatMessage], max_tokens: int, tools: Sequence[ChatMessage]
+    ) -> Reply:
         for tries in count(1):
             if self._stop.is_set():
                 raise Stopped
@@ -109,7 +111,9 @@ class Chat:
         self._length_field = "max_completion_tokens"
         return True
 
-    def _request(self, messages: Sequence[Message], length: int, tools: Sequence[Message]) -> Reply:
+    def _request(
+        self, messages: Sequence[ChatMessage], length: int, tools: Sequence[ChatMessage]
+    ) -> Reply:
         timeout = min(self._timeout, self._deadline - time.time())
         if timeout <= 0:
             raise EndpointError("the time allowed for the run is used up")

@@ -3,12 +3,13 @@
 import json
 from dataclasses import dataclass
 
-from patchbench.evaluation.chat import Message
+from patchbench.evaluation.chat import ChatMessage
 from patchbench.evaluation.records import Reply, Settings
 from patchbench.models import PatchBenchObservation
 from patchbench.prompts import SYSTEM_PROMPT, render, render_feedback
 from patchbench.prompts.markdown import without_thinking
-from patchbench.prompts.structured import TOOLS, decode
+from patchbench.prompts.structured import decode
+from patchbench.tools import FOR_CHAT
 
 # No tokenizer is at hand. Code runs at about 3.5; where this guess is too kind, `shrink` mends it.
 CHARS_PER_TOKEN = 3
@@ -23,12 +24,12 @@ DROPPED = "(Earlier turns are left out. Patches that were applied are still in p
 @dataclass(frozen=True, slots=True)
 class Exchange:
     before: PatchBenchObservation
-    messages: list[Message]  # the reply, then the answers to it
+    messages: list[ChatMessage]  # the reply, then the answers to it
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
-    messages: list[Message]
+class ChatRequest:
+    messages: list[ChatMessage]
     max_tokens: int
     dropped: int
 
@@ -38,7 +39,7 @@ class Conversation:
 
     def __init__(self, settings: Settings) -> None:
         self.system = SYSTEM_PROMPT + USE_TOOLS * settings.tools
-        self.tools = TOOLS if settings.tools else []
+        self.tools = [tool.as_function() for tool in FOR_CHAT] if settings.tools else []
         self._max_tokens = settings.max_tokens
         self._room = (settings.context - settings.max_tokens) * CHARS_PER_TOKEN - _size(self.tools)
         self._exchanges: list[Exchange] = []
@@ -46,7 +47,7 @@ class Conversation:
     def add_reply(self, before: PatchBenchObservation, reply: Reply) -> None:
         # Chat templates expect earlier thinking to be left out, and some refuse an empty message.
         said = without_thinking(reply.text)[0].strip()
-        message: Message = {"role": "assistant", "content": said or "(no text)"}
+        message: ChatMessage = {"role": "assistant", "content": said or "(no text)"}
         if reply.calls:
             message["content"] = said
             message["tool_calls"] = [
@@ -63,21 +64,21 @@ class Conversation:
         role = {"role": "user"} if call_id is None else {"role": "tool", "tool_call_id": call_id}
         self._exchanges[-1].messages.append({**role, "content": render_feedback(obs)})
 
-    def request(self, obs: PatchBenchObservation) -> Request:
+    def request(self, obs: PatchBenchObservation) -> ChatRequest:
         """The longest tail of the conversation that fits."""
         for dropped, first in enumerate(self._exchanges):
             tail = [message for later in self._exchanges[dropped:] for message in later.messages]
             messages = self._opening(first.before, dropped) + tail
             if _size(messages) <= self._room:
-                return Request(messages, self._max_tokens, dropped)
+                return ChatRequest(messages, self._max_tokens, dropped)
         dropped = len(self._exchanges)
         excess = _size(self._opening(obs, dropped)) - self._room
         kept = max(SHORTEST_OUTPUT_CHARS, len(obs.test_output) - excess - 40)
         if excess > 0 and kept < len(obs.test_output):
             obs = obs.model_copy(update={"test_output": obs.test_output[:kept] + "\n[Cut to fit.]"})
-        return Request(self._opening(obs, dropped), self._max_tokens, dropped)
+        return ChatRequest(self._opening(obs, dropped), self._max_tokens, dropped)
 
-    def shrink(self, obs: PatchBenchObservation, refused: Request) -> bool:
+    def shrink(self, obs: PatchBenchObservation, refused: ChatRequest) -> bool:
         """Ask for less than the request that was too long. False if there is no less."""
         self._room = min(self._room, _size(refused.messages) * 3 // 4)
         if _size(self.request(obs).messages) < _size(refused.messages):
@@ -89,14 +90,14 @@ class Conversation:
         self._room += self._max_tokens * CHARS_PER_TOKEN
         return True
 
-    def _opening(self, obs: PatchBenchObservation, dropped: int) -> list[Message]:
+    def _opening(self, obs: PatchBenchObservation, dropped: int) -> list[ChatMessage]:
         return [
             {"role": "system", "content": self.system},
             {"role": "user", "content": DROPPED * bool(dropped) + render(obs)},
         ]
 
 
-def _size(messages: list[Message]) -> int:
+def _size(messages: list[ChatMessage]) -> int:
     return len(json.dumps(messages, ensure_ascii=False))
 
 

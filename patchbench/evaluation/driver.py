@@ -1,23 +1,21 @@
-"""Bringing a run's folder up to date. Only this process writes to it, wherever jobs are played."""
+"""Bringing a run's folder up to date."""
 
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tqdm import tqdm
 
 from patchbench.evaluation.folder import RunFolder
-from patchbench.evaluation.records import Episode, Job, PaidReply
+from patchbench.evaluation.play import Player
+from patchbench.evaluation.records import Episode, PaidReply
+from patchbench.evaluation.threads import play_in_threads
 from patchbench.limits import ERRORS_IN_A_ROW
 
-# Plays the jobs, passing each new reply and each finished episode to the callback, from any thread
-# of this process. Once the event is set it starts nothing new, and returns when the rest is in.
-PlayJobs = Callable[[Sequence[Job], Callable[[PaidReply | Episode], None], threading.Event], None]
 
-
-def drive(folder: RunFolder, play_jobs: PlayJobs) -> None:
+def drive(folder: RunFolder, player: Player, concurrency: int) -> None:
     """Play what the folder still lacks.
 
     Raises:
@@ -46,7 +44,7 @@ def drive(folder: RunFolder, play_jobs: PlayJobs) -> None:
     pace = 0.1 if sys.stderr.isatty() else 30
     bar = tqdm(total=total, initial=total - len(jobs), unit="episode", mininterval=pace)
     with bar, _stopping_on_interrupt(stop):
-        play_jobs(jobs, record, stop)
+        play_in_threads(player, concurrency, jobs, record, stop)
 
 
 @contextmanager

@@ -7,12 +7,11 @@ Each interval here therefore allows for one more program than was seen, at the e
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import fsum, sqrt
-from statistics import fmean
-
-from scipy.special import ndtri, stdtrit
+from math import exp, fsum, lgamma, log1p, pi, sqrt
+from statistics import NormalDist, fmean
 
 UPPER_TAIL = 0.975
+Z = NormalDist().inv_cdf(UPPER_TAIL)
 # For each task, its program and its value.
 Values = Iterable[tuple[str, float]]
 
@@ -21,6 +20,25 @@ Values = Iterable[tuple[str, float]]
 class Estimate:
     value: float
     interval: tuple[float, float] | None
+
+
+def student_quantile(freedom: float) -> float:
+    """Student's t at UPPER_TAIL, for one degree of freedom or more, whole or not."""
+    half = (freedom + 1) / 2
+    peak = exp(lgamma(half) - lgamma(freedom / 2)) / sqrt(freedom * pi)
+    # Newton's method. The distribution function is concave here, so it climbs to the answer.
+    t, step = Z, 1.0
+    while step > 1e-10:
+        # The area from 0 to t is t times the density times this series (DLMF 8.17.8).
+        series, term, n = 0.0, 1.0, 0
+        while term > 1e-17:
+            series += term
+            term *= (half + n) / (1.5 + n) * t * t / (freedom + t * t)
+            n += 1
+        density = peak * exp(-half * log1p(t * t / freedom))
+        step = (UPPER_TAIL - 0.5) / density - t * series
+        t += step
+    return t
 
 
 class Clusters:
@@ -39,7 +57,7 @@ class Clusters:
         return fsum(weight * (mean - around) ** 2 for weight, mean in self.parts)
 
     def student(self) -> float:
-        return float(stdtrit(max(1.0, self.size - 1), UPPER_TAIL))
+        return student_quantile(max(1.0, self.size - 1))
 
 
 def share(values: Values) -> Estimate:
@@ -54,9 +72,8 @@ def share(values: Values) -> Estimate:
     between = clusters.variance(mean) + unseen
     within = fsum(weight * value * (1 - value) for weight, value in clusters.parts)
     size = clusters.size * (between + within) / between
-    z = float(ndtri(UPPER_TAIL))
-    centre = (size * mean + z * z / 2) / (size + z * z)
-    reach = z * sqrt(size * mean * (1 - mean) + z * z / 4) / (size + z * z)
+    centre = (size * mean + Z * Z / 2) / (size + Z * Z)
+    reach = Z * sqrt(size * mean * (1 - mean) + Z * Z / 4) / (size + Z * Z)
     low, high = (0.0 if mean == 0 else centre - reach), (1.0 if mean == 1 else centre + reach)
     return Estimate(mean, (low, high))
 

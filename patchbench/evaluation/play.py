@@ -12,7 +12,7 @@ from typing import Any
 from patchbench.client import PatchBenchClient
 from patchbench.environment import PatchBenchEnv
 from patchbench.errors import PatchBenchError
-from patchbench.evaluation.agents import Agent, ModelAgent, fixed_agent
+from patchbench.evaluation.agents import Agent, FixedAgent, ModelAgent
 from patchbench.evaluation.chat import Chat, EndpointError
 from patchbench.evaluation.conversation import Conversation
 from patchbench.evaluation.endpoint import Endpoint
@@ -107,7 +107,7 @@ def _advanced(
     )
 
 
-class Remote:
+class RemoteEnv:
     """A server, behind the two methods of `PatchBenchEnv` that the loop uses."""
 
     def __init__(self, client: PatchBenchClient) -> None:
@@ -123,14 +123,14 @@ class Remote:
 
 
 @contextmanager
-def _environment(player: Player) -> Iterator[PatchBenchEnv | Remote]:
+def _environment(player: Player) -> Iterator[PatchBenchEnv | RemoteEnv]:
     if player.env_url is None:
         yield PatchBenchEnv(player.tasks, grader=player.grader)
         return
     client = PatchBenchClient(player.env_url)
     try:
         with client:
-            yield Remote(client)
+            yield RemoteEnv(client)
     finally:
         client.close()  # A connection that failed has left its thread running.
 
@@ -138,13 +138,13 @@ def _environment(player: Player) -> Iterator[PatchBenchEnv | Remote]:
 def _agent(
     player: Player,
     job: Job,
-    env: PatchBenchEnv | Remote,
+    env: PatchBenchEnv | RemoteEnv,
     on_reply: Callable[[PaidReply], None],
     stop: threading.Event,
 ) -> Agent:
     if player.endpoint is None:
         assert isinstance(env, PatchBenchEnv), "a server never reveals the reference"
-        return fixed_agent(player.settings.agent, env.episode.task)
+        return FixedAgent(player.settings.agent, env.episode.task)
     return ModelAgent(
         Chat(player.endpoint, player.settings, player.timeout, player.deadline, stop),
         Conversation(player.settings),
@@ -153,7 +153,7 @@ def _agent(
     )
 
 
-def _sources(env: PatchBenchEnv | Remote, obs: PatchBenchObservation) -> Mapping[str, str]:
+def _sources(env: PatchBenchEnv | RemoteEnv, obs: PatchBenchObservation) -> Mapping[str, str]:
     if isinstance(env, PatchBenchEnv):
         return env.episode.sources
     return {obs.path: obs.buggy_code} if obs.path else {}

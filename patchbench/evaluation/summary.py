@@ -36,6 +36,11 @@ def _by_task(played: Played, field: str) -> dict[TaskFacts, float]:
     return {task: fmean(values) for task, values in known.items() if values}
 
 
+def solve_rates(run: Run) -> dict[tuple[str, str], float]:
+    """By each task's id and fingerprint."""
+    return {(t.id, t.fingerprint): rate for t, rate in _by_task(_played(run), "solved").items()}
+
+
 def _figure(
     name: str, estimator: Callable[[Values], Estimate], values: dict[TaskFacts, float]
 ) -> Figures:

@@ -6,9 +6,12 @@ from patchbench.text import one_line as one_line
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    cells = [[one_line(cell, 80) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    return aligned([[one_line(cell, 80) for cell in row] for row in rows])
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def counted(number: int, noun: str) -> str:

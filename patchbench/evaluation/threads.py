@@ -16,7 +16,7 @@ def play_in_threads(
     record: Callable[[PaidReply | Episode], None],
     stop: threading.Event,
 ) -> None:
-    """With its first two arguments bound, a `driver.PlayJobs`."""
+    """Pass each new reply and finished episode to `record`. After `stop`, start nothing new."""
     waiting = deque(jobs)
     failures: list[Exception] = []
 

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from patchbench.building.recording import record_reference
-from patchbench.forge.bugs.planting import BugPlanter, Subject, Tally
+from patchbench.forge.bugs.planting import BugPlanter, Tally, TargetProject
 from patchbench.forge.journal import Journal
 from patchbench.forge.progress import Progress, summary
 from patchbench.grading.grader import Grader, shared_grader
@@ -32,8 +32,10 @@ def forge_program(grader: Grader, folder: Path) -> Tally:
     name, project = folder.name, read_project(folder)
     record, _ = record_reference(grader, project)
     category = read_options(folder)["category"]
-    subject = Subject(name, project, record, lambda _: split_of(name), category, {"licence": "MIT"})
-    planter = BugPlanter(grader, subject, SEED, Journal())
+    target = TargetProject(
+        name, project, record, lambda _: split_of(name), category, {"licence": "MIT"}
+    )
+    planter = BugPlanter(grader, target, SEED, Journal())
     tasks = []
     with Progress(name, TASKS_PER_PROGRAM) as progress:
         for task in filter(None, islice(planter.tasks(), TASKS_PER_PROGRAM)):

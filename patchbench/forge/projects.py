@@ -10,7 +10,7 @@ from typing import Any
 
 from patchbench.errors import InputError
 from patchbench.forge.bugs.mutations import Mutation, chance
-from patchbench.forge.bugs.planting import BugPlanter, Subject, Tally
+from patchbench.forge.bugs.planting import BugPlanter, Tally, TargetProject
 from patchbench.forge.checks.prepare import Prepared, prepare
 from patchbench.forge.discovery import layout, metadata, sdists
 from patchbench.forge.journal import Journal
@@ -83,10 +83,10 @@ def forge_project(grader: Grader, source: FoundProject, out: Path, count: int, s
         def exists(task_id: str) -> bool:
             return (folder / "tasks" / task_id / "task.json").is_file()
 
-        subject = Subject(
+        target = TargetProject(
             source.program, ready.project, ready.record, split_of, origin=source.origin
         )
-        planter = BugPlanter(grader, subject, seed, journal, exists)
+        planter = BugPlanter(grader, target, seed, journal, exists)
         progress.announce("planting bugs")
         for task in islice(planter.tasks(), count):
             if task and not exists(task.id):

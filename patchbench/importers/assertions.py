@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import indent
 
-from patchbench.importers.humanevalpack import Problem, find_function, parse
+from patchbench.importers.humanevalpack import HumanEvalProblem, find_function, parse
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Check:
     names: frozenset[str]  # those that it reads
 
 
-def split_checks(source: str, problem: Problem) -> list[Check]:
+def split_checks(source: str, problem: HumanEvalProblem) -> list[Check]:
     """The checks in a module that defines `check`. One that never calls the program is none."""
     module = parse(source)
     check = find_function(module, "check")
@@ -104,7 +104,7 @@ def _question(statement: ast.stmt, function: str) -> str | None:
     return None
 
 
-def module_text(problem: Problem, bodies: Mapping[str, str], names: Iterable[str]) -> str:
+def module_text(problem: HumanEvalProblem, bodies: Mapping[str, str], names: Iterable[str]) -> str:
     """A module with a function for each of `bodies`, which read `names`."""
     program = parse(problem.reference)
     function = find_function(program, problem.function)

@@ -2,16 +2,16 @@
 
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
+from patchbench.building.folders import on_all_workers
 from patchbench.building.recording import build_task, record_reference
 from patchbench.errors import TaskError, UnsoundTaskError
 from patchbench.grading.grader import Grader
 from patchbench.importers.assertions import Check, module_text, split_checks
-from patchbench.importers.humanevalpack import Problem
+from patchbench.importers.humanevalpack import HumanEvalProblem
 from patchbench.tasks import files, store
 from patchbench.tasks.index import list_tasks, load_place
 from patchbench.tasks.projects import ONE_FILE_REFERENCE, PROBES, read_project
@@ -31,39 +31,37 @@ _TEXTS = (ONE_FILE_SOURCE, ONE_FILE_REFERENCE, ONE_FILE_TESTS, ONE_FILE_HIDDEN, 
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ImportReport:
     id: str
     task: Task | None  # None if the problem was refused
     new: bool = False
     notes: tuple[str, ...] = ()  # why it was refused, or which checks were left out
 
 
-def task_id(problem: Problem) -> str:
+def task_id(problem: HumanEvalProblem) -> str:
     return f"{SPLIT}_{problem.number:03}"
 
 
-def import_problems(grader: Grader, problems: Sequence[Problem], out: Path) -> Iterator[Outcome]:
+def import_problems(
+    grader: Grader, problems: Sequence[HumanEvalProblem], out: Path
+) -> Iterator[ImportReport]:
     """Add the tasks that `out` lacks, on all workers. A task that is there is never changed."""
     out.mkdir(parents=True, exist_ok=True)
     present = list_tasks(out)
 
-    def bring(problem: Problem) -> Outcome:
+    def bring(problem: HumanEvalProblem) -> ImportReport:
         name = task_id(problem)
         try:
             if name in present:
-                return Outcome(name, _already_there(present[name][1], problem))
+                return ImportReport(name, _already_there(present[name][1], problem))
             return _import(grader, problem, out / name)
         except TaskError as error:
-            return Outcome(name, None, notes=(str(error),))
+            return ImportReport(name, None, notes=(str(error),))
 
-    pool = ThreadPoolExecutor(grader.workers)
-    try:
-        yield from pool.map(bring, problems)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    yield from on_all_workers(grader, bring, problems)
 
 
-def _already_there(place: store.Place, problem: Problem) -> Task:
+def _already_there(place: store.TaskLocation, problem: HumanEvalProblem) -> Task:
     task = load_place(place)
     if task.origin.get("digest") != digest(astuple(problem)):
         raise _in_the_way(place.folder)
@@ -74,7 +72,7 @@ def _in_the_way(folder: str | Path) -> TaskError:
     return TaskError(f"{folder} holds another task; remove it, or choose another --out")
 
 
-def _import(grader: Grader, problem: Problem, folder: Path) -> Outcome:
+def _import(grader: Grader, problem: HumanEvalProblem, folder: Path) -> ImportReport:
     if (folder / store.TASK).exists():
         raise _in_the_way(folder)
     examples = split_checks(problem.examples, problem)
@@ -96,11 +94,15 @@ def _import(grader: Grader, problem: Problem, folder: Path) -> Outcome:
                 files.write_file(folder / name, (draft / name).read_bytes())
             else:
                 (folder / name).unlink(missing_ok=True)
-    return Outcome(task.id, task, new=True, notes=notes)
+    return ImportReport(task.id, task, new=True, notes=notes)
 
 
 def _build(
-    grader: Grader, problem: Problem, draft: Path, visible: list[Check], hidden: list[Check]
+    grader: Grader,
+    problem: HumanEvalProblem,
+    draft: Path,
+    visible: list[Check],
+    hidden: list[Check],
 ) -> tuple[Task, tuple[str, ...]]:
     """Write and build the task in `draft`, without the checks that the reference fails."""
     groups = {
@@ -131,7 +133,9 @@ def _build(
     return task, tuple(notes)
 
 
-def _write_texts(problem: Problem, draft: Path, groups: Mapping[str, Mapping[str, Check]]) -> None:
+def _write_texts(
+    problem: HumanEvalProblem, draft: Path, groups: Mapping[str, Mapping[str, Check]]
+) -> None:
     files.write_file(draft / ONE_FILE_SOURCE, problem.buggy)
     files.write_file(draft / ONE_FILE_REFERENCE, problem.reference)
     for file, checks in groups.items():
@@ -143,7 +147,7 @@ def _write_texts(problem: Problem, draft: Path, groups: Mapping[str, Mapping[str
             (draft / file).unlink(missing_ok=True)
 
 
-def _document(problem: Problem) -> dict[str, Any]:
+def _document(problem: HumanEvalProblem) -> dict[str, Any]:
     report = f"`{problem.function}` does not do what its specification says:"
     # The kind of bug is a hint, so it goes where no agent sees it, and not into the category.
     facts = {"problem": f"Python/{problem.number}", "bug_type": problem.bug_type}

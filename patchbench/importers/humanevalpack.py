@@ -25,7 +25,7 @@ _OPTIONAL = ("example_test", "bug_type")
 
 
 @dataclass(frozen=True)
-class Problem:
+class HumanEvalProblem:
     number: int
     function: str
     specification: str
@@ -36,9 +36,9 @@ class Problem:
     bug_type: str
 
 
-def read_problems(path: Path) -> list[Problem]:
+def read_problems(path: Path) -> list[HumanEvalProblem]:
     """Every problem in the file, or an InputError that names the first bad line."""
-    problems: list[Problem] = []
+    problems: list[HumanEvalProblem] = []
     lines: dict[int, int] = {}
     for line, text in enumerate(files.read_text(path).split("\n"), 1):
         # Files that were joined with `cat` have a byte-order mark at each seam.
@@ -78,7 +78,7 @@ def _fields(text: str) -> dict[str, str]:
     return {key: normalised(value) for key, value in fields.items()}
 
 
-def _problem(fields: dict[str, str]) -> Problem:
+def _problem(fields: dict[str, str]) -> HumanEvalProblem:
     found = re.fullmatch("Python/([0-9]{1,9})", fields["task_id"].strip())
     if not found:
         raise InputError(f"task_id is {fields['task_id']!a:.60}, not Python/N; use the Python part")
@@ -91,7 +91,7 @@ def _problem(fields: dict[str, str]) -> Problem:
     _require(fields["test"], "check", "test")
     specification, examples = fields["docstring"].strip(), _examples(fields["example_test"])
     tests, bug_type = fields["test"], fields["bug_type"]
-    return Problem(
+    return HumanEvalProblem(
         int(found[1]), function, specification, reference, buggy, examples, tests, bug_type
     )
 

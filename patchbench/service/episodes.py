@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from cachetools import FIFOCache
+
 from patchbench.environment import LiveEpisode, PatchBenchEnv
 from patchbench.errors import EpisodeError, NotFoundError
 from patchbench.limits import EPISODE_BYTES, EPISODES, FINISHED_EPISODES, ID_CHARS, IDLE_SECONDS
@@ -53,7 +55,7 @@ class Episodes:
         # Slots with no visitor, the longest unused first.
         self._idle: OrderedDict[EpisodeSlot, None] = OrderedDict()
         self._finished: OrderedDict[EpisodeSlot, None] = OrderedDict()
-        self._ended: OrderedDict[str, tuple[str, int]] = OrderedDict()  # task and steps
+        self._ended: FIFOCache[str, tuple[str, int]] = FIFOCache(EPISODES)  # task and steps
         self._count = 0
         self._bytes = 0
 
@@ -149,8 +151,6 @@ class Episodes:
         self._drop(slot)
         episode = slot.env.episode
         self._ended[episode.id] = (episode.task.id, episode.steps)
-        if len(self._ended) > EPISODES:
-            self._ended.popitem(last=False)
 
     def _drop(self, slot: EpisodeSlot) -> None:
         self._named.pop(slot.id or "", None)

@@ -28,7 +28,7 @@ INSTRUCTIONS = (
 PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS = -32700, -32600, -32601, -32602
 
 
-class Params(Message):
+class RpcParams(Message):
     model_config = ConfigDict(extra="ignore")
 
     name: str = ""
@@ -37,11 +37,11 @@ class Params(Message):
     protocolVersion: str = ""
 
 
-class Call(Message):
+class RpcCall(Message):
     jsonrpc: Literal["2.0"]
     method: str
     id: int | str | None = None
-    params: Params | None = None
+    params: RpcParams | None = None
 
 
 def _failure(call_id: int | str | None, code: int, message: str) -> dict[str, Any]:
@@ -58,12 +58,12 @@ async def answer(
 ) -> dict[str, Any] | None:
     """Reply to one message from a socket's slot or a named session; a notification gets None."""
     try:
-        call = validate(Call, message)
+        call = validate(RpcCall, message)
     except InputError as error:
         return unreadable(error)
     if call.id is None and call.method.startswith("notifications/"):
         return None
-    params = call.params or Params.model_construct()
+    params = call.params or RpcParams.model_construct()
     if not isinstance(session, EpisodeSlot):
         session = params.session_id or session
     result: dict[str, Any]
@@ -97,7 +97,7 @@ async def answer(
 
 
 async def _call_tool(
-    host: Host, session: EpisodeSlot | str | None, params: Params
+    host: Host, session: EpisodeSlot | str | None, params: RpcParams
 ) -> dict[str, Any]:
     # A failure is a result, not a JSON-RPC error, so that the model gets to read it.
     try:
@@ -125,7 +125,7 @@ def add_mcp_routes(app: FastAPI, host: Host) -> None:
         """One JSON-RPC message of MCP's Streamable HTTP transport."""
         try:
             message = parse_json(await request.body())
-            named = validate(Params, {"session_id": request.headers.get(SESSION_HEADER)})
+            named = validate(RpcParams, {"session_id": request.headers.get(SESSION_HEADER)})
         except InputError as error:
             return respond(dump(unreadable(error)))
         reply = await answer(host, named.session_id, message)

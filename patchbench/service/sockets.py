@@ -17,7 +17,7 @@ from patchbench.service.wire import Message, Reset, dump, envelope, parse_json, 
 CODES = {404: "EXECUTION_ERROR", 409: "EXECUTION_ERROR", 503: "CAPACITY_REACHED"}
 
 
-class Frame(Message):
+class SocketMessage(Message):
     type: str
     data: dict[str, Any] | None = None
 
@@ -42,7 +42,7 @@ def _error(error: Exception) -> str:
 
 
 async def _answer(host: Host, slot: EpisodeSlot, message: Any) -> str:
-    frame = validate(Frame, message, "message")
+    frame = validate(SocketMessage, message, "message")
     data = frame.data or {}
     match frame.type:
         case "step":

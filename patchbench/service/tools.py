@@ -1,9 +1,9 @@
-"""The tools that an MCP agent is offered. Each model's docstring is what the agent reads."""
+"""What an MCP agent is offered: the agent's tools, and two that choose a task."""
 
 from dataclasses import asdict
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, create_model
 
 from patchbench.models import PatchBenchObservation
 from patchbench.prompts import render, render_feedback
@@ -11,6 +11,7 @@ from patchbench.service.episodes import EpisodeSlot
 from patchbench.service.host import Host
 from patchbench.service.openapi import schema_of
 from patchbench.service.wire import Id, Message, Reset, Step, TaskChoice, dump, parse_json, validate
+from patchbench.tools import FOR_MCP, READ, SEARCH, Tool
 
 TASKS_LISTED = 50
 
@@ -26,73 +27,29 @@ class StartEpisode(TaskChoice):
     """Start an episode, and show the bug report, the code and the failing tests."""
 
 
-class Read(Message):
-    """Show a source or test file with line numbers. It costs no step."""
-
-    path: str = Field(description="A path, or `path:first-last` for some of its lines.")
-
-
-class Search(Message):
-    """Find a literal string in the sources and tests. It costs no step."""
-
-    text: str
-
-
-class Edit(Message):
-    """Replace the one place where `search` occurs, then run the tests. It costs a step."""
-
-    search: str
-    replace: str
-    path: str | None = Field(None, description="The file to change.")
+def _model(tool: Tool) -> type[Message]:
+    """What checks the arguments of a call."""
+    fields: dict[str, Any] = {
+        argument.name: (str, Field(description=argument.description))
+        if argument.required
+        else (str | None, Field(None, description=argument.description))
+        for argument in tool.arguments
+    }
+    text = tool.description + (" Costs no step." if tool in (READ, SEARCH) else "")
+    return create_model(tool.name, __base__=Message, __doc__=text, **fields)
 
 
-class Submit(Message):
-    """Replace a whole file, then run the tests. It costs a step."""
-
-    code: str = Field(description="The whole new text of the file.")
-    path: str | None = Field(None, description="Needed only where the task has several files.")
-
-
-class ApplyDiff(Message):
-    """Apply a unified diff, which may change several files, then run the tests. It costs a step."""
-
-    diff: str
-
-
-class GiveUp(Message):
-    """End the episode unsolved."""
-
-
+_ACTING = {_model(tool): tool for tool in FOR_MCP}
 # OpenEnv reserves the names `reset`, `step`, `state` and `close`.
 TOOLS: dict[str, type[Message]] = {
     "list_tasks": ListTasks,
     "start_episode": StartEpisode,
-    "read": Read,
-    "search": Search,
-    "edit": Edit,
-    "submit": Submit,
-    "apply_diff": ApplyDiff,
-    "give_up": GiveUp,
+    **{tool.name: model for model, tool in _ACTING.items()},
 }
 LISTING = [
     {"name": name, "description": tool.__doc__, "inputSchema": schema_of(tool)}
     for name, tool in TOOLS.items()
 ]
-
-
-def _action(call: Message) -> dict[str, Any]:
-    match call:
-        case Read():
-            return {"read": call.path}
-        case Search():
-            return {"search": call.text}
-        case Edit():
-            return {"edits": [vars(call)]}
-        case Submit():
-            return {"patched_code": call.code, "path": call.path}
-        case ApplyDiff():
-            return {"diff": call.diff}
-    return {"give_up": True}
 
 
 def _result(text: str, data: dict[str, Any]) -> dict[str, Any]:
@@ -114,6 +71,7 @@ async def play(host: Host, slot: EpisodeSlot, call: Message) -> dict[str, Any]:
         seen = await host.reset(slot, validate(Reset, vars(call)))
         # The prompt's last part teaches a reply format, and this agent has tools instead.
         return _result(render(seen).rsplit("\n\n# How to answer", 1)[0], seen.model_dump())
-    answer = await host.step(slot, validate(Step, {"action": _action(call)}))
+    action = _ACTING[type(call)].action(vars(call))
+    answer = await host.step(slot, validate(Step, {"action": action}))
     seen = PatchBenchObservation(**parse_json(answer)["observation"])
     return _result(render_feedback(seen), seen.model_dump())

@@ -1,17 +1,21 @@
 """Finding tasks by id and by split. A task's files are read only when it is asked for."""
 
 import difflib
+import math
 import os
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from weakref import WeakValueDictionary
 
+from cachetools import TLRUCache, cached
+
 from patchbench.errors import InputError, NotFoundError, TaskError
 from patchbench.tasks import files, store
 from patchbench.tasks.projects import BUGGY, HIDDEN, REFERENCE, SETTINGS, read_project
-from patchbench.tasks.store import Place
+from patchbench.tasks.store import TaskLocation
 from patchbench.tasks.task import Entry, Project, ReferenceRecord, Task
 
 CATALOG = Path(__file__).parents[1] / "catalog"
@@ -23,10 +27,10 @@ REUSE_FACTOR = 20
 _TREES = (REFERENCE, HIDDEN, BUGGY)
 _LEVELS = {"easy": 0, "medium": 1, "hard": 2}
 
-Listing = Mapping[str, tuple[Entry, Place]]
+Listing = Mapping[str, tuple[Entry, TaskLocation]]
 
 
-def find_places(directory: str | os.PathLike[str]) -> Iterator[Place]:
+def find_places(directory: str | os.PathLike[str]) -> Iterator[TaskLocation]:
     """Every task at any depth under `directory`, in a fixed order."""
     if not os.path.isdir(directory):
         raise InputError(f"{os.fspath(directory)} is not a directory; name a folder of tasks")
@@ -39,10 +43,10 @@ def find_places(directory: str | os.PathLike[str]) -> Iterator[Place]:
         except OSError as error:
             raise TaskError(f"cannot read {folder}: {error.strerror}") from None
         if store.TASK in entries:
-            yield Place(folder)
+            yield TaskLocation(folder)
         elif store.PACK in entries and SETTINGS in entries:
             lines = files.read_text(entries[store.PACK].path).split("\n")
-            yield from (Place(folder, line) for line in lines if line.strip())
+            yield from (TaskLocation(folder, line) for line in lines if line.strip())
         own = _TREES if store.TASK in entries or SETTINGS in entries else ()
         for name, entry in sorted(entries.items(), reverse=True):
             if name in own or name in files.LITTER or not entry.is_dir():
@@ -57,7 +61,7 @@ def find_places(directory: str | os.PathLike[str]) -> Iterator[Place]:
 def list_tasks(directory: str | os.PathLike[str], built_in: bool = False) -> Listing:
     """The tasks under `directory` by id. Refuses a repeated id, or a user's in a built-in split."""
     taken = {} if built_in else _catalog()
-    listing: dict[str, tuple[Entry, Place]] = {}
+    listing: dict[str, tuple[Entry, TaskLocation]] = {}
     for place in find_places(directory):
         entry = store.entry_of(place.documents()[0])
         if entry.id in listing or entry.id in taken:
@@ -73,7 +77,7 @@ def list_tasks(directory: str | os.PathLike[str], built_in: bool = False) -> Lis
 
 @cache
 def _catalog() -> Listing:
-    def order(item: tuple[str, tuple[Entry, Place]]) -> tuple[int, int, str]:
+    def order(item: tuple[str, tuple[Entry, TaskLocation]]) -> tuple[int, int, str]:
         entry = item[1][0]
         written = entry.split in ("core", "bugfixer")
         return BUILT_IN_SPLITS.index(entry.split), written and _LEVELS[entry.difficulty], entry.id
@@ -98,11 +102,11 @@ def _load_project(folder: Path, signature: object) -> tuple[Project, ReferenceRe
 
 
 # However many tasks are in play, the episodes on one of them share a single copy.
-_in_use: WeakValueDictionary[tuple[Place, object], Task] = WeakValueDictionary()
+_in_use: WeakValueDictionary[tuple[TaskLocation, object], Task] = WeakValueDictionary()
 
 
 @lru_cache(maxsize=256)
-def _load_task(place: Place, signatures: tuple[object, object], folder: Path) -> Task:
+def _load_task(place: TaskLocation, signatures: tuple[object, object], folder: Path) -> Task:
     task = _in_use.get((place, signatures))
     if task is None:
         task = store.assemble(place, *_load_project(folder, signatures[0]))
@@ -110,7 +114,7 @@ def _load_task(place: Place, signatures: tuple[object, object], folder: Path) ->
     return task
 
 
-def load_place(place: Place) -> Task:
+def load_place(place: TaskLocation) -> Task:
     folder = place.project_folder(place.documents()[0])
     signature = _signature(folder)
     own = signature if str(folder) == place.folder else _signature(place.folder)
@@ -121,9 +125,12 @@ class TaskIndex:
     """The built-in tasks, and those under `directory`."""
 
     def __init__(self, directory: str | os.PathLike[str] | None = None) -> None:
+        built_in, started = _catalog(), time.monotonic()
         own = {} if directory is None else list_tasks(directory)
+        took = time.monotonic() - started
+        self.reuse_seconds = REUSE_FACTOR * took if len(own) > SMALL_DIRECTORY else 0.0
         self.own_ids = sorted(own)
-        self._listing = {**_catalog(), **{task_id: own[task_id] for task_id in self.own_ids}}
+        self._listing = {**built_in, **{task_id: own[task_id] for task_id in self.own_ids}}
         self._splits: dict[str, list[Entry]] = {}
         for entry, _ in self._listing.values():
             self._splits.setdefault(entry.split, []).append(entry)
@@ -158,27 +165,24 @@ class TaskIndex:
         return load_place(self._listing[task_id][1])
 
 
-_recent: dict[str | None, tuple[TaskIndex, float]] = {}
+def _expiry(directory: str | None, index: TaskIndex, now: float) -> float:
+    return math.inf if directory is None else now + index.reuse_seconds
+
+
+@cached(TLRUCache(16, _expiry), lambda tasks: tasks and os.path.abspath(tasks), threading.Lock())
+def _recent_index(tasks: str | os.PathLike[str] | None) -> TaskIndex:
+    return TaskIndex(tasks)
 
 
 def open_index(tasks: str | os.PathLike[str] | None = None, *, fresh: bool = False) -> TaskIndex:
-    key = None if tasks is None else os.path.abspath(tasks)
-    index, expires = _recent.get(key, (None, 0.0))
-    if index is None or (key is not None and (fresh or time.monotonic() > expires)):
-        _catalog()
-        started = time.monotonic()
-        index = TaskIndex(tasks)
-        took = time.monotonic() - started
-        if len(_recent) > 16:
-            _recent.clear()
-        small = len(index.own_ids) <= SMALL_DIRECTORY
-        _recent[key] = (index, 0.0 if small else started + REUSE_FACTOR * took)
-    return index
+    if fresh and tasks is not None:
+        _recent_index.cache_clear()
+    return _recent_index(tasks)
 
 
 def load_task(task_id: str, tasks: str | os.PathLike[str] | None = None) -> Task:
     """The task with this id, from the built-in ones or from the directory `tasks`."""
     index = open_index(tasks)
-    if isinstance(task_id, str) and task_id not in index:
+    if index.reuse_seconds and isinstance(task_id, str) and task_id not in index:
         index = open_index(tasks, fresh=True)
     return index.load(task_id)

@@ -64,7 +64,7 @@ _ENTRY_KEYS = tuple(field.name for field in fields(Entry))
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class TaskLocation:
     """Where a task is stored: a folder of its own, or a line of its project's pack."""
 
     folder: str
@@ -207,7 +207,7 @@ def _stamp(document: Mapping[str, Any], project: Project, bug: Mapping[str, str]
     return digest(document, project.fingerprint, dict(bug))
 
 
-def assemble(place: Place, project: Project, record: ReferenceRecord) -> Task:
+def assemble(place: TaskLocation, project: Project, record: ReferenceRecord) -> Task:
     """The task at `place`, given its project. Refused if its files are not as they were built."""
     document, build = place.documents()
     folder = Path(place.folder)

@@ -102,7 +102,7 @@ for command in COMMANDS:
     with contextlib.suppress(SystemExit):
         main([command, "--help"])
 main(["tasks", "list"])
-sys.exit(" ".join({"openenv", "scipy", "openai", "libcst", "pytest"} & sys.modules.keys()) or 0)
+sys.exit(" ".join({"openenv", "openai", "libcst", "pytest"} & sys.modules.keys()) or 0)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

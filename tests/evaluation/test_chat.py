@@ -40,7 +40,7 @@ def test_passing_trouble_is_retried_and_lasting_trouble_is_reported(endpoint, tr
 
 def test_a_refusal_is_not_retried(endpoint):
     endpoint.script = in_order(failure(404, "no such\n\x1b[2Jmodel"))
-    with pytest.raises(EndpointError, match=r"^HTTP 404: no such \?\[2Jmodel$"):
+    with pytest.raises(EndpointError, match=r"^HTTP 404: no such model$"):
         ask()
     assert len(endpoint.requests) == 1
 

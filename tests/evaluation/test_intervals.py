@@ -2,17 +2,40 @@ import random
 from statistics import fmean
 
 import pytest
-from scipy import stats
 
-from patchbench.evaluation.intervals import amount, difference, share
+from patchbench.evaluation.intervals import amount, difference, share, student_quantile
+
+# The expected values in this file are SciPy's: `stdtrit`, `binomtest` and `ttest_1samp`.
+STUDENT = {
+    1: 12.706204736174694,
+    1.37: 6.885073156641705,
+    2: 4.302652729749462,
+    8.5: 2.282604893392452,
+    39: 2.022690920036761,
+    163: 1.974624620966361,
+    5000: 1.9604385517065073,
+}
+WILSON = {
+    (0, 9): (0.0, 0.29914504841954404),
+    (7, 9): (0.4525889691069889, 0.9367748928821533),
+    (9, 9): (0.7008549515804559, 1.0),
+    (1, 1): (0.20654931437723745, 1.0),
+    (82, 164): (0.42435704738802893, 0.5756429526119711),
+    (55, 110): (0.40815238803027565, 0.5918476119697244),
+}
 
 
-@pytest.mark.parametrize(("solved", "tasks"), [(0, 9), (7, 9), (9, 9), (1, 1), (82, 164)])
+@pytest.mark.parametrize("freedom", STUDENT)
+def test_students_quantile_is_right_for_whole_and_fractional_degrees_of_freedom(freedom):
+    assert student_quantile(freedom) == pytest.approx(STUDENT[freedom], rel=1e-10)
+
+
+@pytest.mark.parametrize(("solved", "tasks"), WILSON)
 def test_independent_tasks_get_the_wilson_interval(solved, tasks):
     estimate = share((str(task), task < solved) for task in range(tasks))
     assert estimate.value == solved / tasks
-    expected = stats.binomtest(solved, tasks).proportion_ci(method="wilson")
-    assert estimate.interval == pytest.approx(tuple(expected))
+    expected = WILSON[solved, tasks]
+    assert estimate.interval == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("outcomes", [(0, 0, 0), (1, 1, 1), (1, 0, 1)])
@@ -25,14 +48,14 @@ def test_more_tasks_that_only_echo_their_program_buy_no_certainty(outcomes):
 def test_programs_that_agree_narrow_the_interval():
     # Ten programs, each half solved: 10 * (0.0025 + 0.025) / 0.0025 = 110 effective tasks.
     estimate = share((str(task % 10), task < 100) for task in range(200))
-    expected = stats.binomtest(55, 110).proportion_ci(method="wilson")
-    assert estimate.interval == pytest.approx(tuple(expected))
+    expected = WILSON[55, 110]
+    assert estimate.interval == pytest.approx(expected)
 
 
 def test_a_paired_difference_is_agresti_and_mins():
     # 12 wins and 3 losses in 40, by their formula with half added to each of the four cells.
     gaps = [1] * 12 + [-1] * 3 + [0] * 25
-    reach = stats.t.ppf(0.975, 39) * (16 - 9**2 / 42) ** 0.5 / 42
+    reach = STUDENT[39] * (16 - 9**2 / 42) ** 0.5 / 42
     estimate = difference((str(task), gap) for task, gap in enumerate(gaps))
     assert estimate.value == 9 / 40
     assert estimate.interval == pytest.approx((9 / 42 - reach, 9 / 42 + reach))
@@ -40,8 +63,8 @@ def test_a_paired_difference_is_agresti_and_mins():
 
 def test_an_amount_gets_the_t_interval_and_none_from_one_program():
     steps = [3, 4, 4, 5, 8]
-    expected = stats.ttest_1samp(steps, 0).confidence_interval()
-    assert amount(zip("abcde", steps, strict=True)).interval == pytest.approx(tuple(expected))
+    expected = (2.4116116119000197, 7.18838838809998)
+    assert amount(zip("abcde", steps, strict=True)).interval == pytest.approx(expected)
     assert amount([("a", 1), ("a", 5)]).interval is None
 
 

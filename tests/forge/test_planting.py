@@ -1,5 +1,5 @@
 from patchbench.building.recording import record_reference
-from patchbench.forge.bugs.planting import BugPlanter, Subject
+from patchbench.forge.bugs.planting import BugPlanter, TargetProject
 from patchbench.forge.journal import Journal
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.task import Project, SuiteSettings
@@ -24,8 +24,8 @@ def test_a_bug_that_only_a_guard_fails_makes_no_task(tmp_path):
     settings = SuiteSettings(tests=("test_code.py",))
     project = Project({"buggy_code.py": SOURCE}, {"test_code.py": TESTS}, {}, PROBES, settings)
     record, _ = record_reference(shared_grader(), project)
-    subject = Subject("cents", project, record, lambda mutation: "mine")
-    smith = BugPlanter(shared_grader(), subject, 0, Journal(tmp_path / "cents", "cents"))
+    target = TargetProject("cents", project, record, lambda mutation: "mine")
+    smith = BugPlanter(shared_grader(), target, 0, Journal(tmp_path / "cents", "cents"))
     tasks = list(smith.tasks())
     assert tasks
     assert smith.tally.dropped["trips a guard against cheating"]

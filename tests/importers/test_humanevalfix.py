@@ -16,7 +16,7 @@ from patchbench.cli import main
 from patchbench.errors import InputError
 from patchbench.grading.grader import shared_grader
 from patchbench.importers.assertions import split_checks
-from patchbench.importers.humanevalpack import Problem, read_problems
+from patchbench.importers.humanevalpack import HumanEvalProblem, read_problems
 
 
 def check(body, parameter="candidate"):
@@ -157,7 +157,7 @@ def test_tests_use_their_own_copy_of_a_helper(out):
 
 def test_random_checks_draw_the_same_inputs_every_time():
     tests = check("import random\nassert candidate(random.random())")
-    [drawing] = split_checks(tests, Problem(0, "f", "", "", "", "", tests, ""))
+    [drawing] = split_checks(tests, HumanEvalProblem(0, "f", "", "", "", "", tests, ""))
     drawn = []
     for _ in range(2):
         exec(drawing.test, {"f": lambda x: drawn.append(x) or True})
@@ -166,7 +166,7 @@ def test_random_checks_draw_the_same_inputs_every_time():
 
 def test_a_check_gets_just_the_statements_that_prepare_it():
     tests = check("a = [1]\nb = 2\na.append(3)\nassert candidate(a) == 4\nassert candidate(b)")
-    first, second = split_checks(tests, Problem(0, "f", "", "", "", "", tests, ""))
+    first, second = split_checks(tests, HumanEvalProblem(0, "f", "", "", "", "", tests, ""))
     assert first.test == "a = [1]\na.append(3)\nassert f(a) == 4"
     assert second.probe == "b = 2\nreturn bool(f(b))"
 

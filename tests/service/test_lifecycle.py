@@ -9,6 +9,7 @@ from live_server import live_server, wait_until
 from starlette.testclient import TestClient
 
 from patchbench import PatchBenchAction, PatchBenchClient, cli
+from patchbench.backends.forked import backend
 from patchbench.grading import grader
 from patchbench.service.app import create_app
 
@@ -41,12 +42,12 @@ def test_under_plain_uvicorn_with_a_key_sigterm_finishes_the_steps_under_way(fix
 
 
 def test_missing_isolation_is_reported_and_warned_of_once(caplog, monkeypatch):
-    class OnAnOldKernel(grader.Server):
+    class OnAnOldKernel(backend.Server):
         def __init__(self, *arguments):
             super().__init__(*arguments)
             self.missing = {"landlock": "the kernel is too old"}
 
-    monkeypatch.setattr(grader, "Server", OnAnOldKernel)
+    monkeypatch.setattr(backend, "Server", OnAnOldKernel)
     with TestClient(create_app()) as http:
         for _ in range(2):
             assert http.get("/health").json() == {"status": "healthy", "isolation": "partial"}

@@ -7,7 +7,7 @@ import libcst as cst
 
 from patchbench.forge.bugs.scope import Scope, Splice, is_report, last_name, variable
 
-Kind = Callable[[cst.CSTNode, Scope], Iterator[Splice]]
+BugKind = Callable[[cst.CSTNode, Scope], Iterator[Splice]]
 
 
 def _both_ways(pairs: str) -> dict[str, str]:
@@ -274,7 +274,7 @@ def emptied_function(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
             yield Splice(source.line_starts[docstring.end.line], end, stub)
 
 
-KINDS: tuple[Kind, ...] = (
+KINDS: tuple[BugKind, ...] = (
     wrong_boundary,
     flipped_comparison,
     wrong_operator,

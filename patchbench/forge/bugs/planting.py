@@ -32,7 +32,7 @@ _MANY_TESTS = 10  # nobody would commit a bug that fails the whole of a suite th
 
 
 @dataclass(frozen=True)
-class Subject:
+class TargetProject:
     """A project to plant bugs in, and what all its tasks have in common."""
 
     program: str
@@ -67,18 +67,18 @@ class BugPlanter:
     def __init__(
         self,
         grader: Grader,
-        subject: Subject,
+        target: TargetProject,
         seed: int,
         journal: Journal,
         exists: Callable[[str], bool] = lambda _: False,
     ) -> None:
         """`exists` says whether the task with an id is already stored."""
-        self._grader, self._subject, self._seed = grader, subject, seed
+        self._grader, self._target, self._seed = grader, target, seed
         self._journal, self._exists = journal, exists
         self._pool = ThreadPoolExecutor(grader.client_share)
-        checks = subject.record.checks
+        checks = target.record.checks
         quick = dict.fromkeys(checks.visible | checks.hidden | checks.probes, _SCREEN_SECONDS)
-        self._impatient = replace(subject.record, cpu_limits={**quick, **subject.record.cpu_limits})
+        self._impatient = replace(target.record, cpu_limits={**quick, **target.record.cpu_limits})
         self.tally = Tally()
 
     def tasks(self) -> Iterator[Task | None]:
@@ -107,7 +107,7 @@ class BugPlanter:
                 self.tally.dropped["too many tasks would be easy"] += 1
 
     def _verified(self) -> Iterator[Verified]:
-        proposals = propose(self._caught(), self._subject.split_of, self._seed)
+        proposals = propose(self._caught(), self._target.split_of, self._seed)
         ids = set()
         for proposal, (task, facts) in self._in_order(self._verify, proposals, ahead=1):
             self._journal.put(_key(proposal), facts)
@@ -138,7 +138,7 @@ class BugPlanter:
 
     def _caught(self) -> Iterator[Mutation]:
         """The mutations that both a visible test and a hidden check catch."""
-        reference = self._subject.project.reference
+        reference = self._target.project.reference
         mutations = [m for path in sorted(reference) for m in find_mutations(path, reference[path])]
         seen = set()
         for mutation, result in self._in_order(self._screen, shuffled(mutations, self._seed), 4):
@@ -154,7 +154,7 @@ class BugPlanter:
     def _screen(self, mutation: Mutation) -> dict[str, str]:
         if known := self._journal.get(mutation.key):
             return dict(known)
-        project, record = self._subject.project, self._subject.record
+        project, record = self._target.project, self._target.record
         plan = record.checks if record.coverage is None else record.coverage.get(mutation.place)
         if not plan or not plan.visible:
             return {"dropped": "no visible test runs its function"}
@@ -185,15 +185,15 @@ class BugPlanter:
         known = self._journal.get(_key(proposal))
         if known and ("dropped" in known or self._exists(known["id"])):
             return None, known
-        subject = self._subject
-        bug = plant(subject.project.reference, proposal)
+        target = self._target
+        bug = plant(target.project.reference, proposal)
         if not all(map(parse, bug.values())):
             return None, {"dropped": "does not compile"}
         # Of all the sources, which the agent has anyway, so that the id adds nothing to them.
-        name = f"{subject.program}-{digest({**subject.project.reference, **bug})[:10]}"
-        entry = Entry(name, subject.split_of(proposal[0]), category=subject.category)
+        name = f"{target.program}-{digest({**target.project.reference, **bug})[:10]}"
+        entry = Entry(name, target.split_of(proposal[0]), category=target.category)
         try:
-            task = build_task(self._grader, entry, "", subject.project, subject.record, bug, runs=1)
+            task = build_task(self._grader, entry, "", target.project, target.record, bug, runs=1)
         except UnsoundTaskError:
             return None, {"dropped": "its bugs cancel out"}
         if task.baseline.status != "graded":
@@ -222,11 +222,11 @@ class BugPlanter:
         return {"dropped": "results do not repeat, or depend on which tests run"}
 
     def _finish(self, task: Task, proposal: Proposal) -> tuple[Task, dict[str, Any]]:
-        baseline, subject = task.baseline, self._subject
+        baseline, target = task.baseline, self._target
         named = all(symptoms.is_named(mutation, baseline) for mutation in proposal)
         level = symptoms.difficulty(len(proposal), named)
         entry = replace(
-            task.entry, difficulty=level, max_steps=symptoms.STEPS[level], program=subject.program
+            task.entry, difficulty=level, max_steps=symptoms.STEPS[level], program=target.program
         )
         mutations = [{"kind": m.kind, "function": m.place, "line": m.line} for m in proposal]
         origin = {"seed": self._seed, "bugs": len(proposal), "place_named": named}
@@ -236,7 +236,7 @@ class BugPlanter:
             task,
             entry=entry,
             report=symptoms.describe(baseline, proposal),
-            origin={**subject.origin, **origin, "mutations": mutations},
+            origin={**target.origin, **origin, "mutations": mutations},
         ), {**facts, "traits": list(compress(TRAITS, has))}
 
 

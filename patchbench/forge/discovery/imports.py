@@ -7,12 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
 from patchbench.forge.discovery import dependencies
-from patchbench.forge.discovery.tree import (
-    TEST_FOLDERS,
-    folder_of,
-    is_under,
-    join,
-)
+from patchbench.forge.discovery.tree import TEST_FOLDERS, folder_of, is_under, join
 from patchbench.syntax import parse, strings_in
 
 _SCRIPTS = {"setup", "conftest", "noxfile"}

@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
+from posixpath import basename
 from typing import Any
 
 from patchbench.errors import InputError
@@ -23,7 +24,6 @@ from patchbench.forge.discovery.tree import (
     join,
     list_files,
     matches,
-    name_of,
     read_files,
 )
 from patchbench.syntax import parse
@@ -47,7 +47,7 @@ def find_project(root: Path, identity: metadata.Identity, skip: Sequence[str] = 
         raise InputError(f"{root} has no tests to forge with: pytest looks for {patterns}.")
 
     folders = {str(parent) for test in tests for parent in PurePosixPath(test).parents}
-    conftests = [p for p in paths if name_of(p) == "conftest.py" and folder_of(p) in folders]
+    conftests = [p for p in paths if basename(p) == "conftest.py" and folder_of(p) in folders]
     stated = [os.path.normpath(path) for path in options.get("pythonpath", ())]
     finder = ImportFollower(
         root, paths, [*(p for p in stated if not p.startswith(("..", "/"))), "."]
@@ -128,10 +128,10 @@ def _test_patterns(options: Mapping[str, Any]) -> list[str]:
 def _is_named_like_a_test(path: str, options: Mapping[str, Any]) -> bool:
     patterns = _test_patterns(options)
     names = (
-        fnmatch(f"/{path}", f"*/{p}") if "/" in p else fnmatch(name_of(path), p) for p in patterns
+        fnmatch(f"/{path}", f"*/{p}") if "/" in p else fnmatch(basename(path), p) for p in patterns
     )
     return (
-        path.endswith(".py") and name_of(path) not in ("__init__.py", "conftest.py") and any(names)
+        path.endswith(".py") and basename(path) not in ("__init__.py", "conftest.py") and any(names)
     )
 
 
@@ -151,14 +151,14 @@ def _find_tests(paths: Sequence[str], options: Mapping[str, Any]) -> list[str]:
     named = [path for path in paths if path in testpaths and path.endswith(".py")]
     stated = sorted({*named, *(path for path in tests if matches(path, testpaths))})
     # Suites from before pytest's naming rules are run as `pytest tests.py`.
-    return stated or tests or [path for path in paths if name_of(path) in ("test.py", "tests.py")]
+    return stated or tests or [path for path in paths if basename(path) in ("test.py", "tests.py")]
 
 
 def _is_source(
     path: str, tests: Collection[str], others: Collection[str], finder: ImportFollower
 ) -> bool:
     helper = TEST_FOLDERS & set(path.split("/")[:-1]) or path.startswith("testing/")
-    test = path in tests or path in others or name_of(path) == "conftest.py"
+    test = path in tests or path in others or basename(path) == "conftest.py"
     return path.endswith(".py") and path in finder.chosen and not test and not helper
 
 
@@ -172,7 +172,7 @@ def _data_files(paths: Sequence[str], tests: Sequence[str], strings: Collection[
         for path in paths
         if any(is_under(path, folder) for folder in beside)
         or path.split("/")[0] in TEST_FOLDERS | named
-        or (name_of(path) in named and "." in name_of(path) and not path.endswith(".py"))
+        or (basename(path) in named and "." in basename(path) and not path.endswith(".py"))
         or re.fullmatch(r"readme(\.\w+)?|licenses/.*", path, re.IGNORECASE)
         or ("/" not in path and metadata.LICENCE_FILE.fullmatch(path))
     }

@@ -112,7 +112,3 @@ def join(folder: str, name: str) -> str:
 
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0] or "."
-
-
-def name_of(path: str) -> str:
-    return path.rpartition("/")[2]

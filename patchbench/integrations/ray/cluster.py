@@ -16,6 +16,7 @@ from patchbench.errors import InputError, SandboxError
 from patchbench.grading.cpus import usable_cpus
 from patchbench.integrations.ray.grader import close_graders
 from patchbench.limits import MIB, RAY_CONNECT_SECONDS
+from patchbench.text import one_line
 
 _OBJECT_STORE_BYTES = 512 * MIB  # It holds only projects; Ray would reserve a third of the memory.
 _QUIET = {"logging_level": logging.ERROR, "log_to_driver": False}
@@ -60,12 +61,8 @@ def _start(folder: str) -> None:
             )
     except Exception as error:  # Ray raises a bare Exception when a busy machine is too slow.
         raise SandboxError(
-            f"Ray did not start; try again, or do without: {_cause(error)}"
+            f"Ray did not start; try again, or do without: {one_line(str(error), 300)}"
         ) from error
-
-
-def _cause(error: Exception) -> str:
-    return " ".join(str(error).split())[:300]
 
 
 @contextmanager
@@ -91,7 +88,7 @@ def _join(address: str) -> None:
     try:
         ray.init(address, **_QUIET)
     except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
-        raise InputError(f"cannot join Ray at {address}: {_cause(error)}") from None
+        raise InputError(f"cannot join Ray at {address}: {one_line(str(error), 300)}") from None
 
 
 def _check_reachable(address: str) -> None:

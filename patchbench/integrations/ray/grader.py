@@ -13,7 +13,7 @@ import ray
 from patchbench import __version__, patches
 from patchbench.errors import InputError, SandboxError
 from patchbench.grading.grader import Grader, Isolation
-from patchbench.integrations.ray.node import Parcel, actor_name, ask_this_node
+from patchbench.integrations.ray.node import ShippedTask, actor_name, ask_this_node
 from patchbench.limits import RAY_RETRIES, WALL_SECONDS
 from patchbench.patches import Info, Patch
 from patchbench.tasks.task import Changes, ReferenceRecord, Task
@@ -57,7 +57,7 @@ class RayGrader(Grader):
     def grade(self, task: Task, sources: Changes, client: Hashable = None) -> Verdict:
         """The verdict that a local grader gives; `grader_error` if the cluster fails for good."""
         try:
-            verdict: Verdict = self._ask("grade", self._parcel(task), dict(sources))
+            verdict: Verdict = self._ask("grade", self._ship(task), dict(sources))
         except SandboxError as error:
             log.error("grading %s failed: %s", task.id, error)
             return Verdict("grader_error", output=f"The grader failed, not the patch: {error}")
@@ -85,12 +85,12 @@ class RayGrader(Grader):
         if not self.connected:
             raise SandboxError("the connection to Ray was closed; make a new RayGrader")
 
-    def _parcel(self, task: Task) -> Parcel:
+    def _ship(self, task: Task) -> ShippedTask:
         self._check_connected()
         with self._shipping:
             if task.record not in self._shipped:
                 self._shipped[task.record] = ray.put((task.project, task.record))
-            return Parcel.of(task, self._shipped[task.record])
+            return ShippedTask.of(task, self._shipped[task.record])
 
     def _ask(self, method: str, *arguments: Any) -> Any:
         self._check_connected()

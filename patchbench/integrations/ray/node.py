@@ -21,7 +21,7 @@ from patchbench.verdict import Verdict
 
 
 @dataclass(frozen=True)
-class Parcel:
+class ShippedTask:
     """A task in transit. Its project, which is large and shared, travels to each node once."""
 
     shared: Any  # a Ray reference to (project, record)
@@ -49,8 +49,8 @@ class NodeGrader:
     def __init__(self) -> None:
         self._grader = Grader()
 
-    def grade(self, parcel: Parcel, sources: Mapping[str, str]) -> Verdict:
-        return self._grader.grade(parcel.open(), sources)
+    def grade(self, task: ShippedTask, sources: Mapping[str, str]) -> Verdict:
+        return self._grader.grade(task.open(), sources)
 
     def isolation(self) -> Isolation:
         return self._grader.isolation()

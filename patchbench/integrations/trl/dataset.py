@@ -2,20 +2,20 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Collection
-from statistics import fmean
 from typing import Any
 
 from patchbench.environment import PatchBenchEnv
 from patchbench.errors import InputError
 from patchbench.evaluation.folder import read_run
+from patchbench.evaluation.summary import solve_rates
 from patchbench.integrations.extras import require
 from patchbench.integrations.trl.environment import RepairEnvironment
 from patchbench.models import PatchBenchObservation
 from patchbench.prompts import SYSTEM_PROMPT, render
 from patchbench.tasks.index import open_index
 from patchbench.tasks.task import Task
+from patchbench.tools import FOR_TRAINERS
 
 Row = dict[str, Any]
 _HOW = "# How to answer\n\n"
@@ -79,7 +79,7 @@ def make_dataset(
         if not wanted or set(wanted) - set(known):
             raise InputError(f"the difficulties in {split} are {known}, not {difficulty!r}")
         entries = [entry for entry in entries if entry.difficulty in wanted]
-    rates = {} if run is None else _solve_rates(run)
+    rates = {} if run is None else solve_rates(read_run(run))
     env, rows = PatchBenchEnv(index), []
     for entry in entries:
         obs, task = env.reset(task_id=entry.id), env.episode.task
@@ -98,15 +98,6 @@ def _is_range(value: Any) -> bool:
         case [int() | float() as low, int() | float() as high]:
             return 0 <= low <= high <= 1
     return False
-
-
-def _solve_rates(folder: str | os.PathLike[str]) -> dict[tuple[str, str], float]:
-    """By id and fingerprint. Episodes that ended in an error say nothing about a task."""
-    run, solved = read_run(folder), defaultdict(list)
-    for episode in run.episodes:
-        if not episode.error:
-            solved[episode.task_id].append(episode.solved)
-    return {(t.id, t.fingerprint): fmean(solved[t.id]) for t in run.plan.tasks if t.id in solved}
 
 
 def _row(task: Task, obs: PatchBenchObservation, tools: bool, directory: str) -> Row:
@@ -135,7 +126,7 @@ def _request(task: Task, obs: PatchBenchObservation, tools: bool) -> str:
 
 def _fitting(rows: list[Row], tokenizer: Any, most: int, tools: bool) -> list[Row]:
     env = RepairEnvironment()
-    offered = [env.edit, env.read, env.search, env.write] if tools else None
+    offered = [getattr(env, tool.name) for tool in FOR_TRAINERS] if tools else None
     options = {"tools": offered, "add_generation_prompt": True, "return_dict": False}
     sizes = [len(tokenizer.apply_chat_template(row["prompt"], **options)) for row in rows]
     if min(sizes) > most:

@@ -8,6 +8,7 @@ from patchbench.errors import EpisodeError
 from patchbench.grading.grader import Grader
 from patchbench.prompts import render_feedback
 from patchbench.prompts.structured import from_call
+from patchbench.tools import FOR_TRAINERS
 
 OVER = "The episode is over. Call no more tools."
 
@@ -15,7 +16,7 @@ OVER = "The episode is over. Call no more tools."
 class RepairEnvironment:
     """For `GRPOTrainer(environment_factory=...)`, with `make_dataset(..., tools=True)`.
 
-    TRL shows the model each tool's docstring and type hints.
+    TRL shows the model each tool's type hints, and its docstring, which is set below.
 
     Args:
         grader: Where patches are graded; by default, on this machine.
@@ -35,37 +36,15 @@ class RepairEnvironment:
         self._env, self._turn, self._ungraded = env, asyncio.Lock(), False
 
     async def read(self, path: str) -> str:
-        """Show a file with line numbers.
-
-        Args:
-            path: A path, or path:first-last.
-        """
         return await self._call("read", path=path)
 
     async def search(self, text: str) -> str:
-        """Find a literal string in all files.
-
-        Args:
-            text: The string.
-        """
         return await self._call("search", text=text)
 
     async def edit(self, edits: list[dict[str, str]]) -> str:
-        """Make replacements, all or none, and run the tests. Costs a step.
-
-        Args:
-            edits: Objects with the keys path, search and replace. Each search is text that
-                occurs exactly once in its file, without line numbers.
-        """
         return await self._call("edit", edits=edits)
 
     async def write(self, path: str, text: str) -> str:
-        """Replace the whole of a source file and run the tests. Costs a step.
-
-        Args:
-            path: The source file.
-            text: Its whole new text.
-        """
         return await self._call("write", path=path, text=text)
 
     def get_reward(self) -> float | None:
@@ -89,3 +68,7 @@ class RepairEnvironment:
             if obs.info["status"] in ("grader_error", "graded", "timeout", "crashed"):
                 self._ungraded = obs.info["status"] == "grader_error"
             return render_feedback(obs)
+
+
+for _tool in FOR_TRAINERS:
+    getattr(RepairEnvironment, _tool.name).__doc__ = _tool.as_docstring()

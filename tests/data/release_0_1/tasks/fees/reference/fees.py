@@ -1,0 +1,9 @@
+def rebate(cents, percent):
+    off = cents * percent // 100
+    return cents - off
+
+
+def postage(grams):
+    if grams <= 500:
+        return 300
+    return 300 + (grams - 500) * 2

@@ -1,0 +1,5 @@
+from trip.plan import total
+
+
+def test_one():
+    assert total([5]) == 300
