@@ -27,3 +27,7 @@ class EpisodeError(PatchBenchError, RuntimeError):
 
 class SandboxError(PatchBenchError, RuntimeError):
     """The grader itself failed; the code that it was running is not to blame."""
+
+
+class UnmetNeedError(PatchBenchError, RuntimeError):
+    """This host lacks something that a task needs, such as a Python version or a package."""

@@ -1,0 +1,1 @@
+"""Resolves, locks, builds and caches the virtual environments of projects."""
