@@ -19,13 +19,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from patchbench import PatchBenchAction, PatchBenchEnv
-from patchbench.forge.discovery import sdists
 from patchbench.forge.preset import LIBRARIES
 from patchbench.grading.grader import shared_grader
 from patchbench.syntax import outermost
 from patchbench.tasks.export import export_task
 from patchbench.tasks.index import open_index
 from patchbench.tasks.task import Task
+from patchbench.venvs import sdists
 
 LIBRARY = "toolz==1.2.0"
 NO_PLUGINS = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}

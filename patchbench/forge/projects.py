@@ -12,13 +12,14 @@ from patchbench.errors import InputError
 from patchbench.forge.bugs.mutations import Mutation, chance
 from patchbench.forge.bugs.planting import BugPlanter, Tally, TargetProject
 from patchbench.forge.checks.prepare import Prepared, prepare
-from patchbench.forge.discovery import layout, metadata, sdists
+from patchbench.forge.discovery import layout, metadata
 from patchbench.forge.journal import Journal
 from patchbench.forge.progress import Progress
 from patchbench.grading.grader import Grader
 from patchbench.tasks import store
 from patchbench.tasks.projects import read_project, write_project
 from patchbench.tasks.task import Project, digest
+from patchbench.venvs import sdists
 
 _FAIR_NOTICE = (
     "Hidden checks hold the project to its documented and existing behaviour, on other inputs than "

@@ -6,8 +6,8 @@ import pytest
 
 from patchbench import limits
 from patchbench.errors import InputError
-from patchbench.forge.discovery import sdists
 from patchbench.forge.projects import open_source
+from patchbench.venvs import sdists
 
 
 def pack(path, files, links=()):

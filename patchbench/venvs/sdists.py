@@ -3,13 +3,9 @@
 `pip download` cannot do this: it runs an sdist's build backend to learn its metadata.
 """
 
-import ast
 import hashlib
 import os
-import shutil
 import ssl
-import subprocess
-import sys
 import tarfile
 import zipfile
 import zlib
@@ -26,6 +22,7 @@ from unearth.fetchers import Fetcher, PyPIClient
 
 from patchbench import limits
 from patchbench.errors import InputError
+from patchbench.venvs.pip_settings import PipSettings, pip_settings
 
 
 def is_pin(source: str) -> bool:
@@ -40,7 +37,7 @@ def is_pin(source: str) -> bool:
 def download(pin: str, folder: Path, sha256: str | None = None) -> Path:
     """Save the sdist of `name==version` in `folder`, checking it against `sha256` if given."""
     try:
-        finder = _finder(_pip_settings())
+        finder = _finder(pip_settings("install", "download"))
         found = finder.find_matches(pin)
         link = next((package.link for package in found if not package.link.is_wheel), None)
         if link is None:
@@ -123,51 +120,28 @@ def _members(archive: Path) -> Iterator[tuple[str, bytes]]:
                 yield member.name, data
 
 
-def _pip_settings() -> dict[str, str]:
-    """pip's options as `pip download` would see them. Without pip, its variables still count."""
-    listed = ""
-    for pip in ([sys.executable, "-I", "-m", "pip"], [shutil.which("pip3")], [shutil.which("pip")]):
-        if pip[0]:
-            command = [*map(str, pip), "config", "list"]
-            result = subprocess.run(command, capture_output=True, text=True, check=False)
-            if result.returncode == 0:
-                listed = result.stdout
-                break
-    pairs = [line.partition("=") for line in listed.splitlines()]
-    settings = {
-        key.removeprefix(section): str(ast.literal_eval(value))
-        for section in ("global.", "install.", "download.")
-        for key, _, value in pairs
-        if key.startswith(section)
-    }
-    for name, value in os.environ.items():
-        if name.startswith("PIP_"):
-            settings[name[4:].lower().replace("_", "-")] = value
-    return settings
-
-
-def _finder(settings: dict[str, str]) -> PackageFinder:
+def _finder(settings: PipSettings) -> PackageFinder:
     indexes = []
-    if settings.get("no-index", "").lower() not in ("1", "true", "yes", "on"):
-        main = settings.get("index-url") or PackageFinder().sources[0]["url"]
-        indexes = [main, *settings.get("extra-index-url", "").split()]
-    links = settings.get("find-links", "").split()
-
-    context = ssl.create_default_context(cafile=settings.get("cert"))
-    if "client-cert" in settings:
-        context.load_cert_chain(settings["client-cert"])
+    if not settings.no_index:
+        main = settings.index_url or PackageFinder().sources[0]["url"]
+        indexes = [main, *settings.extra_index_urls]
+    folder = os.path.isdir(settings.cert or "")
+    context = ssl.create_default_context(
+        cafile=None if folder else settings.cert, capath=settings.cert if folder else None
+    )
+    if settings.client_cert:
+        context.load_cert_chain(settings.client_cert)
     session = PyPIClient(
-        trusted_hosts=settings.get("trusted-host", "").split(),
-        verify=context if "cert" in settings or "client-cert" in settings else True,
-        proxy=settings.get("proxy") or None,
-        timeout=float(settings.get("timeout") or settings.get("default-timeout") or 15),
+        trusted_hosts=settings.trusted_hosts,
+        verify=context if settings.cert or settings.client_cert else True,
+        proxy=settings.proxy,
+        timeout=settings.timeout,
     )
     session.auth = MultiDomainBasicAuth(index_urls=indexes, prompting=False)
     finder = PackageFinder(cast(Fetcher, session), ignore_compatibility=True)
     finder.sources.clear()
     for index in indexes:
         finder.add_index_url(index)
-    for link in links:
-        if "://" in link or os.path.exists(link):
-            finder.add_find_links(link)
+    for link in settings.find_links:
+        finder.add_find_links(link)
     return finder
