@@ -7,7 +7,9 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from patchbench import limits
 from patchbench.rewards import Standing
+from patchbench.venvs.lock import Lock
 from patchbench.verdict import Checks, Verdict
 
 ONE_FILE_SOURCE = "buggy_code.py"
@@ -46,6 +48,9 @@ class Project:
     probes: str = ""
     settings: SuiteSettings = SuiteSettings()
     spec: str = ""
+    # With a lock it runs in its own Python and pytest, and without one on the fork server.
+    lock: Lock | None = None
+    needs: frozenset[str] = frozenset()  # of the host; so far only "loopback"
 
     @cached_property
     def fingerprint(self) -> str:
@@ -54,7 +59,8 @@ class Project:
         defaults = asdict(SuiteSettings())
         settings = {k: v for k, v in asdict(self.settings).items() if v != defaults[k]}
         files = [dict(self.reference), dict(self.support), dict(self.hidden)]
-        return digest(*files, self.probes, settings)
+        own = [self.lock.to_json(), sorted(self.needs)] if self.lock else []
+        return digest(*files, self.probes, settings, *own)
 
     @property
     def one_file(self) -> bool:
@@ -94,6 +100,9 @@ class ReferenceRecord:
     # By "path::function", the checks that run it; None where every step runs every check.
     # A function that runs at import is listed as run by every check.
     coverage: Mapping[str, Checks] | None = None
+    seconds: float = 0.0  # that the whole suite takes; 0 for a quick one
+    time_limit: float = limits.WALL_SECONDS
+    left_out: Mapping[str, str] = field(default_factory=dict)  # tests that are no checks, and why
 
 
 @dataclass(frozen=True, slots=True)
