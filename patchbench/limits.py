@@ -17,6 +17,8 @@ THREADS = 128
 NAMELESS_MAPPINGS = 8  # of shared memory or deleted files, each of at most DISK_BYTES
 REPORT_BYTES = 16 * MIB
 PATCH_BYTES = 1 * MIB
+ADDED_FILES = 200
+ADDED_BYTES = 4 * MIB
 EDIT_SEARCH_CHARS = 256 * MIB  # text searched to place all the parts of one edit
 
 # What an agent is shown.

@@ -4,12 +4,13 @@ from collections.abc import Hashable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from patchbench.edits import BadEdit, Edit, Rewrite, apply
+from patchbench.changes import edit_files, graded_changes, task_files
+from patchbench.edits import BadEdit, Edit, NoEdit, Rewrite, apply
 from patchbench.errors import InputError
 from patchbench.grading.grader import Grader, shared_grader
 from patchbench.rewards import Reward, reward_function
 from patchbench.tasks.index import load_task
-from patchbench.tasks.task import Task
+from patchbench.tasks.task import Changes, Task
 from patchbench.verdict import Status, Verdict
 
 if TYPE_CHECKING:
@@ -17,6 +18,24 @@ if TYPE_CHECKING:
 
 Patch: TypeAlias = "str | Mapping[str, str] | PatchBenchAction"
 Info = dict[str, Any]
+
+__all__ = [
+    "Info",
+    "Patch",
+    "as_edit",
+    "describe",
+    "edit_files",
+    "grade_batch",
+    "grade_changes",
+    "grade_edit",
+    "grade_many",
+    "grade_patch",
+    "graded_changes",
+    "task_files",
+    "try_edit",
+]
+
+NO_PATCH = "Only a patch can be graded without an episode, and this action changes no code."
 
 
 def try_edit(
@@ -31,7 +50,12 @@ def try_edit(
 
 
 def describe(
-    task: Task, current: Verdict, status: Status | None, reward: Reward, end: str | None
+    task: Task,
+    current: Verdict,
+    status: Status | None,
+    reward: Reward,
+    end: str | None,
+    ignored: Iterable[str] = (),
 ) -> Info:
     """The `info` of an observation, where `current` is the verdict on the code as it stands."""
     standing = task.standing(current)
@@ -49,6 +73,7 @@ def describe(
         "score": standing.score,
         "status": status,
         "end": end,
+        "ignored": sorted(set(ignored)),
         "reward_breakdown": dict(reward.breakdown),
         "task_id": task.id,
         "difficulty": task.difficulty,
@@ -57,14 +82,15 @@ def describe(
 
 
 def as_edit(patch: Patch) -> Edit:
+    """An action that is no patch, such as giving up, is a model's to send: it is a `bad_edit`."""
     if isinstance(patch, str):
         return Rewrite({None: patch})
     if isinstance(patch, Mapping):
         if all(isinstance(part, str) for item in patch.items() for part in item):
             return Rewrite(dict(patch.items()))
     # By its method rather than its class, which would cost the import of OpenEnv.
-    elif hasattr(patch, "as_edit") and (edit := patch.as_edit()):
-        return edit
+    elif hasattr(patch, "as_edit"):
+        return patch.as_edit() or NoEdit(NO_PATCH)
     raise InputError("a patch is a text, a {path: text} mapping, or an action that edits the code")
 
 
@@ -72,12 +98,35 @@ def grade_edit(
     grader: Grader, task: Task, edit: Edit, reward_mode: str | None = None, client: Hashable = None
 ) -> tuple[float, Info, Verdict]:
     """Grade an edit as the first step of an episode would."""
+    try:
+        changes, ignored = edit_files(task, task_files(task), edit)
+    except BadEdit as refusal:
+        return _rated(task, Verdict("bad_edit", output=str(refusal)), reward_mode, refusal.ignored)
+    return grade_changes(grader, task, changes, reward_mode, ignored, client)
+
+
+def grade_changes(
+    grader: Grader,
+    task: Task,
+    changes: Changes,
+    reward_mode: str | None = None,
+    left_out: Iterable[str] = (),
+    client: Hashable = None,
+) -> tuple[float, Info, Verdict]:
+    """Grade a folder's changes as a `submit` would. `left_out` are those that were no text."""
+    kept, ignored = graded_changes(task, changes)
+    verdict = grader.grade(task, kept, client=client)
+    return _rated(task, verdict, reward_mode, [*ignored, *left_out])
+
+
+def _rated(
+    task: Task, verdict: Verdict, reward_mode: str | None, ignored: Iterable[str]
+) -> tuple[float, Info, Verdict]:
     rate = reward_function(task.reward_mode if reward_mode is None else reward_mode)
-    _, verdict = try_edit(grader, task, task.sources, edit, client)
     current = verdict if verdict.accepted else task.baseline
     reward = rate(task.standing(verdict), 0.0) if verdict.accepted else Reward()
     end = "solved" if verdict.solved else None
-    return reward.value, describe(task, current, verdict.status, reward, end), verdict
+    return reward.value, describe(task, current, verdict.status, reward, end, ignored), verdict
 
 
 def _resolve(task: Task | str) -> Task:
@@ -121,5 +170,9 @@ def grade_batch(
             failure = {"status": "grader_error", "score": 0.0, "all_tests_pass": False}
             return 0.0, {**failure, "error": str(error)}
 
-    with ThreadPoolExecutor(grader.client_share, thread_name_prefix="patchbench") as pool:
+    pool = ThreadPoolExecutor(grader.client_share, thread_name_prefix="patchbench")
+    try:
         return list(pool.map(grade, items))
+    finally:
+        # After Ctrl-C, nobody wants the verdicts that are under way.
+        pool.shutdown(wait=False, cancel_futures=True)

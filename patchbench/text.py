@@ -14,9 +14,13 @@ def terminated(text: str) -> str:
     return text if not text or text.endswith("\n") else text + "\n"
 
 
+def uncoloured(text: str) -> str:
+    return _COLOURS.sub("", text)
+
+
 def printable(text: str, keep: str = "\n\t") -> str:
     """Without colours, and with an escape for each unprintable character that is not in `keep`."""
-    text = _COLOURS.sub("", text)
+    text = uncoloured(text)
     escapes = {ord(c): ascii(c)[1:-1] for c in set(text) if not (c.isprintable() or c in keep)}
     return text.translate(escapes) if escapes else text
 

@@ -37,6 +37,12 @@ def test_a_batch_keeps_its_order_and_outlives_bad_items():
     assert "there is no task 'nothing'" in results[0][1]["error"]
 
 
+@pytest.mark.parametrize("action", [{"give_up": True}, {"read": "test_code.py"}, {"search": "x"}])
+def test_an_action_that_is_no_patch_is_the_models_fault_and_not_the_graders(action):
+    [(reward, info)] = grade_many([("medium_01", PatchBenchAction(**action))])
+    assert (reward, info["status"], info["tests_failing"]) == (0.0, "bad_edit", 2)
+
+
 def test_a_script_needs_no_main_guard_no_openenv_and_may_fork():
     script = """
 import os, sys

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -9,11 +10,17 @@ from patchbench import limits
 from patchbench.edits import Diff, Edit, Rewrite
 from patchbench.errors import InputError, SandboxError
 from patchbench.grading.grader import Grader
-from patchbench.patches import grade_edit
+from patchbench.patches import grade_changes, grade_edit
 from patchbench.rewards import REWARD_MODES
-from patchbench.tasks.files import as_text, read_text
+from patchbench.tasks.exported import folder_changes
+from patchbench.tasks.files import as_text
 from patchbench.tasks.index import load_task
 from patchbench.tasks.task import Task
+from patchbench.text import uncoloured
+
+DIFF_START = re.compile(
+    r"diff -|--- |@@ |Index: |Only in |\*\*\* Begin Patch|(?:From|commit) [0-9a-f]{40}"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,21 +35,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print {reward, info}")
 
 
+def _decoded(data: bytes, name: str) -> str:
+    """A diff may hold a file in another encoding, which is no reason to refuse the rest of it."""
+    if data.startswith(b"diff --git "):
+        return data.decode(errors="surrogateescape")
+    return as_text(data, name)
+
+
 def _read_edit(task: Task, name: str) -> Edit:
     path = Path(name)
-    if path.is_dir():
-        present = [source for source in task.sources if (path / source).is_file()]
-        if not present:
-            raise InputError(
-                f"{path} holds none of the task's sources; see patchbench tasks export"
-            )
-        return Rewrite({source: read_text(path / source) for source in present})
     with sys.stdin.buffer if name == "-" else path.open("rb") as file:
         data = file.read(limits.PATCH_BYTES + 1)
     if len(data) > limits.PATCH_BYTES:
         raise InputError(f"{name} is over the {limits.PATCH_BYTES // limits.MIB} MiB of a patch")
-    text = as_text(data, name)
-    if path.suffix in (".diff", ".patch") or text.startswith(("diff --git ", "--- ", "@@ ")):
+    text = _decoded(data, name)
+    if path.suffix in (".diff", ".patch") or DIFF_START.match(uncoloured(text[:200]).lstrip()):
         return Diff(text)
     if len(task.sources) == 1:
         return Rewrite({None: text})
@@ -58,8 +65,12 @@ def _read_edit(task: Task, name: str) -> Edit:
 
 def run(args: argparse.Namespace) -> int:
     task = load_task(args.id, args.tasks)
-    edit = _read_edit(task, args.file)
-    reward, info, verdict = grade_edit(Grader(workers=1), task, edit, args.reward_mode)
+    grader, mode = Grader(workers=1), args.reward_mode
+    if Path(args.file).is_dir():
+        changes, left_out = folder_changes(task, Path(args.file))
+        reward, info, verdict = grade_changes(grader, task, changes, mode, left_out)
+    else:
+        reward, info, verdict = grade_edit(grader, task, _read_edit(task, args.file), mode)
     if verdict.status == "grader_error":
         raise SandboxError(verdict.output)
     if args.json:
@@ -67,6 +78,8 @@ def run(args: argparse.Namespace) -> int:
     else:
         visible = info["tests_passing"] + info["tests_failing"]
         print(verdict.output, end="\n\n")
+        if info["ignored"]:
+            print(f"left out: {', '.join(info['ignored'])}")
         print(
             f"{'solved' if verdict.solved else 'not solved'} ({verdict.status}): "
             f"reward {reward}, score {info['score']}, visible tests {info['tests_passing']}/"

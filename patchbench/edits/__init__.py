@@ -1,49 +1,104 @@
-"""An edit and the current sources give new sources. Plain values; the text is never parsed."""
+"""An edit and the current files give new files. Plain values; the code is never parsed."""
 
 from collections.abc import Mapping
 
-from patchbench.edits.hunks import apply_diff
+from patchbench.edits.excerpts import refuse_excerpt
+from patchbench.edits.parts import apply_diff
 from patchbench.edits.replacements import apply_replacements
-from patchbench.edits.text import check_size, find_source, unfenced
+from patchbench.edits.scope import Scope
+from patchbench.edits.text import check_size, quote, unfenced
 from patchbench.edits.values import BadEdit, Diff, Edit, NoEdit, Replacement, Replacements, Rewrite
 from patchbench.text import normalised, terminated
 
-__all__ = ["BadEdit", "Diff", "Edit", "NoEdit", "Replacement", "Replacements", "Rewrite", "apply"]
+__all__ = [
+    "BadEdit",
+    "Diff",
+    "Edit",
+    "NoEdit",
+    "Replacement",
+    "Replacements",
+    "Rewrite",
+    "Scope",
+    "apply",
+    "changes_from",
+]
 
 
 def apply(edit: Edit, sources: Mapping[str, str]) -> dict[str, str]:
     """Return every source as it is after `edit`; one that does not change is the same object.
 
     Raises:
-        BadEdit: if any part of the edit does not apply. `sources` is never modified.
+        BadEdit: if any part of the edit does not apply, or would add or remove a file. `sources`
+            is never modified.
     """
+    scope = Scope(sources, sources, lambda path: path not in sources)
+    changes, ignored = changes_from(edit, scope)
+    texts = {path: text for path, text in changes.items() if text is not None}
+    if refused := [*ignored, *changes.keys() - texts.keys()]:
+        problem = f"{quote(refused[0])} is not a source file whose text changes. {scope.rule}"
+        raise scope.refusal(problem, refused[0])
+    return {**sources, **texts}
+
+
+def changes_from(edit: Edit, scope: Scope) -> tuple[dict[str, str | None], list[str]]:
+    """The files that `edit` changes, with None for a removal, and the paths that a diff left out.
+
+    Raises:
+        BadEdit: if any part of the edit does not apply.
+    """
+    written: Mapping[str, str | None]
+    ignored: set[str] = set()
     match edit:
         case Rewrite(files):
             check_size("The edit", (part or "" for file in files.items() for part in file))
-            written = _rewrite(files, sources)
+            written = _rewrite(edit, scope)
         case Diff(text):
             check_size("The diff", [text])
-            written = apply_diff(unfenced(normalised(text)), sources)
+            written, ignored = apply_diff(text, scope)
         case Replacements(items):
             check_size("The edit", (part for r in items for part in (r.search, r.replace)))
-            written = apply_replacements(items, sources)
+            written = apply_replacements(items, scope)
         case NoEdit(reason):
             raise BadEdit(reason or "The reply holds no action.")
-    edited = dict(sources)
-    for path, text in written.items():
-        if terminated(text) != terminated(sources[path]):
-            check_size(f"After the edit, {path}", [text])
-            edited[path] = terminated(text)
-    return edited
+    written = {path: text for path, text in written.items() if not scope.is_litter(path)}
+    if not written:
+        listed = ", ".join(map(quote, sorted(ignored)[:5])) or "caches and backups"
+        problem = f"Nothing is left without {listed}, which is not a source or not a change of text"
+        raise scope.refusal(f"{problem}. {scope.rule}", ignored=ignored)
+    changes: dict[str, str | None] = {}
+    for path, new in written.items():
+        old = scope.files.get(path)
+        if (new and terminated(new)) != (old and terminated(old)):
+            check_size(f"After the edit, {path}", [new or ""])
+            changes[path] = new and terminated(new)
+    _check_folders(changes, scope.files)
+    return changes, sorted(ignored)
 
 
-def _rewrite(files: Mapping[str | None, str], sources: Mapping[str, str]) -> dict[str, str]:
-    if not files:
+def _rewrite(edit: Rewrite, scope: Scope) -> dict[str, str | None]:
+    if not edit.files:
         raise BadEdit("The edit names no file. Give at least one path with its new text.")
-    written: dict[str, str] = {}
-    for name, text in files.items():
-        path = find_source(name, sources)
+    written: dict[str, str | None] = {}
+    for name, text in edit.files.items():
+        path = scope.writable(name)
         if path in written:
             raise BadEdit(f"The edit gives two texts for {path}. Give one.")
-        written[path] = normalised(unfenced(normalised(text)))
+        if text is not None:
+            text = normalised(text)
+            if not path.endswith(".md"):
+                text = normalised(unfenced(text))
+            if edit.maybe_excerpt and path in scope.files:
+                refuse_excerpt(path, text, scope.files)
+        written[path] = text
     return written
+
+
+def _check_folders(changes: Mapping[str, str | None], files: Mapping[str, str]) -> None:
+    if changes.keys() <= files.keys():
+        return
+    paths = {path for path, text in {**files, **changes}.items() if text is not None}
+    for path in sorted(paths):
+        folder = path
+        while folder := folder.rpartition("/")[0]:
+            if folder in paths:
+                raise BadEdit(f"{quote(folder)} cannot be both a file and the folder of {path}.")

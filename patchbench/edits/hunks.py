@@ -1,14 +1,12 @@
 """Placing hunks: each goes where it says if it fits there, else in the only place it fits."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from patchbench.edits.diffs import Hunk, Names, parse
-from patchbench.edits.text import BoundedSearch, find_source, quote, split_lines
+from patchbench.edits.anchors import DEFINITION, Outline, Region
+from patchbench.edits.diffs import Hunk
+from patchbench.edits.text import BoundedSearch, quote, split_lines
 from patchbench.edits.values import BadEdit
-
-BACKUP_SUFFIXES = (".orig", ".old", ".new", ".bak")
 
 
 @dataclass
@@ -28,6 +26,10 @@ class File:
     def stripped(self) -> str:
         return _joined([line.rstrip() for line in self.lines])
 
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.lines)
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -37,35 +39,6 @@ class Change:
     stop: int
     lines: list[str]
     label: str
-
-
-def apply_diff(text: str, sources: Mapping[str, str]) -> dict[str, str]:
-    """Return the new text of each file that the diff touches."""
-    files = {path: File(path, source) for path, source in sources.items()}
-    scopes: dict[Names | None, list[File]] = {None: list(files.values())}
-    changes: dict[str, list[Change]] = {}
-    finder = BoundedSearch()
-    for hunk in parse(text):
-        if hunk.names and hunk.names not in scopes:
-            scopes[hunk.names] = [files[_target(hunk.names, sources)]]
-        file, change = _place(hunk, scopes[hunk.names], finder)
-        changes.setdefault(file.path, []).append(change)
-    return {path: _changed(files[path], made) for path, made in changes.items()}
-
-
-def _target(names: Names, sources: Mapping[str, str]) -> str:
-    old, new = (
-        name.rpartition(".")[0] if name.endswith(BACKUP_SUFFIXES) else name for name in names
-    )
-    (old_top, _, old_rest), (new_top, _, new_rest) = old.partition("/"), new.partition("/")
-    tops = {old_top, new_top}
-    # Two folders around one path, as in a/ and b/, or the output of `diff -ru before after`.
-    if old_rest and old_rest == new_rest and len(tops) == 2 and not tops & {"", ".."}:
-        return find_source(new_rest, sources)
-    old, new = (n[2:] if n not in sources and n[:2] in ("a/", "b/") else n for n in (old, new))
-    if find_source(old, sources) != find_source(new, sources):
-        raise BadEdit(f"The diff renames {old} to {new}. Name the same file after --- and +++.")
-    return find_source(new, sources)
 
 
 def _joined(lines: list[str]) -> str:
@@ -87,26 +60,78 @@ def _find(lines: list[str], scope: list[File], finder: BoundedSearch) -> list[tu
     return []
 
 
-def _places(hunk: Hunk, scope: list[File], finder: BoundedSearch) -> list[tuple[File, int]]:
-    old, start = hunk.old, hunk.start
-    if len(scope) == 1:
-        lines = scope[0].lines
-        if not old and not lines:
-            return [(scope[0], 0)]
-        if start is not None and start <= len(lines) and lines[start : start + len(old)] == old:
-            return [(scope[0], start)]
-    return _find(old, scope, finder) if old else []
+def _find_in(lines: list[str], file: File, spans: list[Region], finder: BoundedSearch) -> list[int]:
+    """Like `_find`, for places that start within one of `spans`, both ends included."""
+    for tidy in (str, str.rstrip):
+        needle, places = _joined(list(map(tidy, lines))), set()
+        for low, high in spans:
+            low = max(0, low)
+            text = _joined(list(map(tidy, file.lines[low : high + len(lines)])))
+            finder.spend(100 * (high - low))
+            places |= {low + text.count("\n", 0, at) for at in finder.first_two(needle, text)}
+        if places:
+            return sorted(places)
+    return []
 
 
-def _place(hunk: Hunk, scope: list[File], finder: BoundedSearch) -> tuple[File, Change]:
-    places = _places(hunk, scope, finder)
+def _stands_at(lines: list[str], file: File, at: int) -> bool:
+    return at <= len(file.lines) and file.lines[at : at + len(lines)] == lines
+
+
+def _places(
+    hunk: Hunk, scope: list[File], finder: BoundedSearch, after: int
+) -> list[tuple[File, int]]:
+    """The places that fit, narrowed by the hunk's line number, its anchors, and its order."""
+    old, start, file = hunk.old, hunk.start, scope[0]
+    if len(scope) == 1 and not old and not file.lines:
+        return [(file, 0)]
+    if hunk.at_end:
+        start = max(0, len(file.lines) - len(old))
+    numbered = (
+        start if len(scope) == 1 and start is not None and _stands_at(old, file, start) else None
+    )
+    if numbered is not None and (not old or not hunk.anchors):
+        return [(file, numbered)]
+    if not old:
+        return []
+    # The line that an anchor names may be among the context that comes before the change.
+    lead = next((at for at, line in enumerate(hunk.lines) if line[0] != " "), 0)
+    anchored, binding = [], False
+    for candidate in scope if hunk.anchors else ():
+        regions, are_definitions = candidate.outline.regions(hunk.anchors, finder)
+        binding |= bool(regions) and are_definitions
+        spans = [(low - lead, high) for low, high in regions]
+        if numbered is not None and (not binding or any(a <= numbered <= b for a, b in spans)):
+            return [(file, numbered)]
+        anchored += [(candidate, at) for at in _find_in(old, candidate, spans, finder)]
+        if len(anchored) > 1:
+            # git names the definition before a hunk that starts with the next; others never do.
+            inside = _find_in(old, candidate, [(a, b - lead - 1) for a, b in spans], finder)
+            if len(scope) == 1 and inside:
+                anchored = [(file, at) for at in inside]
+    places = anchored or _find(old, scope, finder)
+    names_itself = any(map(DEFINITION.match, old[: lead + 1]))
+    if binding and places and not anchored and numbered is None and not names_itself:
+        where = f"{places[0][0].path}:{places[0][1] + 1}"
+        raise _refusal(hunk, f"fits at {where}, but not in {quote(hunk.anchors[-1])}, as @@ says")
+    if len(places) > 1 and after and not anchored:
+        later = _find_in(old, file, [(after - lead, len(file.lines))], finder)
+        return [(file, at) for at in later] or places
+    return places
+
+
+def place(
+    hunk: Hunk, scope: list[File], finder: BoundedSearch, after: int = 0
+) -> tuple[File, Change]:
+    """Where the hunk goes. Of several places, one at line `after` or later is preferred."""
+    places = _places(hunk, scope, finder, after) if scope else []
     if not places:
         # Models pad a hunk with blank lines that the file does not have.
         kept = [at for at, line in enumerate(hunk.lines) if not line.isspace()]
         trimmed = replace(hunk, lines=hunk.lines[kept[0] : kept[-1] + 1]) if kept else hunk
         if trimmed.old and trimmed != hunk:
             hunk = replace(trimmed, start=None if hunk.start is None else hunk.start + kept[0])
-            places = _places(hunk, scope, finder)
+            places = _places(hunk, scope, finder, after) if scope else []
     if not places:
         raise _refusal(hunk, _why_not(hunk, scope, finder))
     if len(places) > 1:
@@ -146,7 +171,7 @@ def _change(hunk: Hunk, file: File, at: int) -> Change:
     return Change(start, stop, lines, hunk.label)
 
 
-def _changed(file: File, changes: list[Change]) -> str:
+def changed(file: File, changes: list[Change]) -> str:
     lines: list[str] = []
     last = Change(-1, 0, [], "")
     for change in sorted(changes, key=lambda change: (change.start, change.stop)):

@@ -1,7 +1,7 @@
-"""What every form of edit shares: clean text, paths that stay in the sources, bounded work."""
+"""What every form of edit shares: clean text and bounded work."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from patchbench.edits.values import BadEdit
 from patchbench.limits import EDIT_SEARCH_CHARS, PATCH_BYTES
@@ -9,7 +9,6 @@ from patchbench.text import terminated
 
 OPENING_FENCE = re.compile(r"(`{3,}+|~{3,}+)[^`]*+")
 QUOTED_CHARS = 100
-PATHS_NAMED = 8
 
 
 def split_lines(text: str) -> list[str]:
@@ -27,6 +26,10 @@ def unfenced(text: str) -> str:
     return text
 
 
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def quote(text: str) -> str:
     return repr(text[:QUOTED_CHARS]) + ("..." if len(text) > QUOTED_CHARS else "")
 
@@ -39,39 +42,23 @@ def check_size(what: str, texts: Iterable[str]) -> None:
             raise BadEdit(f"{what} is over the limit of {PATCH_BYTES:,} bytes. Send less text.")
 
 
-def find_source(name: str | None, sources: Mapping[str, str]) -> str:
-    """The source that `name` means. Only a key of `sources` is ever returned."""
-    if name is None:
-        if len(sources) == 1:
-            return next(iter(sources))
-        problem = "This task has several source files, so the edit must name a path"
-    elif (path := name.removeprefix("./")) in sources:
-        return path
-    else:
-        problem = (
-            f"{quote(name)} is not a source file of this task. Tests cannot be edited, and no file "
-            "can be created"
-        )
-    basename = (name or "").rpartition("/")[2]
-    likely = sorted(sources, key=lambda path: (path.rpartition("/")[2] != basename, path))
-    more = f" and {len(likely) - PATHS_NAMED} more" if len(likely) > PATHS_NAMED else ""
-    raise BadEdit(f"{problem}. You can edit: {', '.join(likely[:PATHS_NAMED])}{more}.")
-
-
 class BoundedSearch:
     """Searches on a budget, since many parts times large files would take quadratic time."""
 
     def __init__(self) -> None:
         self._left = EDIT_SEARCH_CHARS
 
-    def first_two(self, needle: str, text: str) -> list[int]:
-        """Where `needle` first occurs, and where it next does, even if the two overlap."""
-        self._left -= len(text) + 100  # Looking into an empty file is work too.
+    def spend(self, chars: int) -> None:
+        self._left -= chars + 100  # Looking into an empty file is work too.
         if self._left < 0:
             raise BadEdit(
                 "The edit has too many parts for files of this size. Name the path of each part, "
                 "or send fewer parts or whole files."
             )
+
+    def first_two(self, needle: str, text: str) -> list[int]:
+        """Where `needle` first occurs, and where it next does, even if the two overlap."""
+        self.spend(len(text))
         first = text.find(needle)
         if first < 0:
             return []

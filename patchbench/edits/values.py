@@ -1,6 +1,6 @@
 """The forms that an edit can take."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from patchbench.text import printable
@@ -10,9 +10,11 @@ MESSAGE_CHARS = 1000
 
 @dataclass(frozen=True, slots=True)
 class Rewrite:
-    """Whole new texts, by path. The path None means the only source."""
+    """Whole new texts, by path. The path None means the only source, and the text None removes."""
 
-    files: Mapping[str | None, str]
+    files: Mapping[str | None, str | None]
+    # Set for a reply that may show only part of a file. It is then refused if code would be lost.
+    maybe_excerpt: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +53,8 @@ Edit = Rewrite | Diff | Replacements | NoEdit
 class BadEdit(Exception):
     """An edit does not apply. The message is one bounded, printable line, whatever it quotes."""
 
-    def __init__(self, message: str) -> None:
+    def __init__(self, message: str, ignored: Iterable[str] = ()) -> None:
+        self.ignored = sorted(ignored)  # what was left out of a diff that had nothing else
         line = printable(message[:MESSAGE_CHARS], keep="")
         cut = max(len(message), len(line)) > MESSAGE_CHARS
         super().__init__(line[: MESSAGE_CHARS - 6] + " [cut]" if cut else line)

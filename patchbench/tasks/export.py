@@ -19,8 +19,11 @@ def pytest_collection_modifyitems(items):
 '''
 
 
-def _pytest_files(task: Task) -> dict[str, str]:
+def added_files(task: Task) -> dict[str, str]:
+    """What an exported folder holds besides the task's own files."""
     settings = task.project.settings
+    if not settings.tests or task.project.one_file:
+        return {}
     options = {**settings.pytest, "pythonpath": settings.pythonpath, "testpaths": settings.tests}
     extra = {}
     if task.record.coverage is not None:  # Only a forged project has tests that were left out.
@@ -35,8 +38,7 @@ def _pytest_files(task: Task) -> dict[str, str]:
 def export_task(task: Task, folder: Path, reference: bool = False) -> None:
     """Write the sources and the visible tests. No file that differs is ever overwritten."""
     texts: Mapping[str, str] = task.reference if reference else task.sources
-    if task.project.settings.tests and not task.project.one_file:
-        texts = {**texts, **_pytest_files(task)}
+    texts = {**texts, **added_files(task)}
     files = {**task.project.support, **{path: text.encode() for path, text in texts.items()}}
     for path, data in files.items():
         target = folder / path
