@@ -21,6 +21,16 @@ ADDED_FILES = 200
 ADDED_BYTES = 4 * MIB
 EDIT_SEARCH_CHARS = 256 * MIB  # text searched to place all the parts of one edit
 
+# What a command may use, with all its processes: in the shell, or to build or test a project.
+COMMAND_SECONDS = 60
+COMMAND_MEMORY_BYTES = 2048 * MIB
+COMMAND_PROCESSES = 512  # threads count too
+COMMAND_DISK_BYTES = 512 * MIB
+COMMAND_DISK_FILES = 50_000
+COMMAND_OPEN_FILES = 1024
+COMMAND_OUTPUT_BYTES = 64 * MIB
+COMMAND_OUTPUT_CHARS = 10_000
+
 # What an agent is shown.
 FAILING_TESTS_SHOWN = 20
 FAILURE_TEXT_CHARS = 4000

@@ -23,17 +23,27 @@ OWN = (
     READ | WRITE_FILE | TRUNCATE | REMOVE_DIR | _REMOVE_FILE | _REFER
     | _MAKE_DIR | _MAKE_REG | _MAKE_FIFO | _MAKE_SYM
 )  # fmt: skip
-_FILE_RIGHTS = READ_FILE | WRITE_FILE | TRUNCATE
+_EXECUTE, _MAKE_SOCKET, _IOCTL_DEVICE = 1 << 0, 1 << 9, 1 << 15
+# What a jailed command may do with programs, with devices, in its folder, and in a full folder.
+RUN = READ | _EXECUTE
+DEVICE = READ | WRITE_FILE | TRUNCATE | _IOCTL_DEVICE
+WORK = OWN | _EXECUTE | _MAKE_SOCKET
+SHRINK = RUN | WRITE_FILE | TRUNCATE | REMOVE_DIR | _REMOVE_FILE
+_FILE_RIGHTS = READ_FILE | WRITE_FILE | TRUNCATE | _EXECUTE | _IOCTL_DEVICE
+# From this version on, signals and abstract sockets can be kept inside the restricted processes.
+_SCOPES_FROM, _SCOPES = 6, 0b11
 # How many kinds of file access each version of the interface knows; five and later know 16.
 _KNOWN_RIGHTS = {1: 13, 2: 14, 3: 15, 4: 15}
 
 
 class Landlock:
-    def __init__(self) -> None:
+    def __init__(self, scoped: bool = False) -> None:
         """Raises OSError where the kernel has no Landlock."""
-        version = syscall(_CREATE_RULESET, None, 0, _ASK_VERSION)
+        self.version = version = syscall(_CREATE_RULESET, None, 0, _ASK_VERSION)
         self._handled = (1 << _KNOWN_RIGHTS.get(version, 16)) - 1
         self._attributes = struct.pack("Q", self._handled)
+        if scoped and version >= _SCOPES_FROM:
+            self._attributes += struct.pack("QQ", 0, _SCOPES)
 
     def rule(self, path: str, rights: int) -> tuple[int, bytes]:
         """Open `path`; return the descriptor and a rule that is good while it stays open."""
@@ -44,6 +54,10 @@ class Landlock:
 
     def restrict(self, ready: Iterable[bytes], paths: Iterable[tuple[str, int]]) -> None:
         """Deny all but these rules and these (path, rights), on top of any earlier restriction."""
+        enforce(self.ruleset(ready, paths))
+
+    def ruleset(self, ready: Iterable[bytes], paths: Iterable[tuple[str, int]]) -> int:
+        """A descriptor that any process can `enforce` on itself."""
         ruleset = syscall(_CREATE_RULESET, self._attributes, len(self._attributes), 0)
         for rule in ready:
             syscall(_ADD_RULE, ruleset, _PATH_BENEATH, rule, 0)
@@ -51,5 +65,9 @@ class Landlock:
             fd, rule = self.rule(path, rights)
             syscall(_ADD_RULE, ruleset, _PATH_BENEATH, rule, 0)
             os.close(fd)
-        syscall(_RESTRICT_SELF, ruleset, 0)
-        os.close(ruleset)
+        return ruleset
+
+
+def enforce(ruleset: int) -> None:
+    syscall(_RESTRICT_SELF, ruleset, 0)
+    os.close(ruleset)

@@ -1,0 +1,226 @@
+"""Running a stranger's program, with its subprocesses, in a folder that it cannot get out of.
+
+    folder = scratch_folder()
+    exit_code, output = run(Jail(folder), ["bash", "-c", "echo hi > a; cat a"], {}, seconds=10)
+
+docs/shell.md says what is promised on each kind of host.
+"""
+
+import os
+import select
+import sys
+import time
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from patchbench import limits
+from patchbench.confinement import allowance
+from patchbench.confinement.cleanup import remove_tree
+from patchbench.confinement.confined import Confined
+from patchbench.confinement.jail_filter import build_filter
+from patchbench.confinement.landlock import Landlock
+from patchbench.confinement.launching import launcher
+from patchbench.confinement.output import Output
+from patchbench.confinement.scratch import scratch_folder
+from patchbench.confinement.supervisor.namespaces import HOME, USER
+from patchbench.confinement.supervisor.wire import Plan
+from patchbench.confinement.visible import hide
+from patchbench.errors import SandboxError
+
+__all__ = [
+    "Caps", "Confined", "Jail", "Support", "hide", "run", "scratch_folder", "start", "support",
+]  # fmt: skip
+
+SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
+TIMED_OUT = 124  # as timeout(1) exits
+_PIPE_BYTES = 64 * limits.KIB
+_VARIABLES = {
+    "PATH": SYSTEM_PATH,
+    "LANG": "C.UTF-8",
+    "USER": USER,
+    # git stops at a file of settings that exists but may not be read.
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_ATTR_NOSYSTEM": "1",
+}
+
+
+@dataclass(frozen=True)
+class Caps:
+    """For all of a command's processes together. The files that it was given count."""
+
+    memory_bytes: int = limits.COMMAND_MEMORY_BYTES
+    processes: int = limits.COMMAND_PROCESSES  # threads count too
+    disk_bytes: int = limits.COMMAND_DISK_BYTES
+    disk_files: int = limits.COMMAND_DISK_FILES
+    open_files: int = limits.COMMAND_OPEN_FILES  # for each process
+
+
+@dataclass(frozen=True)
+class Jail:
+    """One command runs in a jail at a time."""
+
+    folder: str  # private, and holds `testbed` (the working directory) and `tmp`; both are made
+    readable: Sequence[str] = ()  # host paths to read and run, besides the system's programs
+    caps: Caps = Caps()
+    loopback: bool = True  # only in namespaces; without them there are no sockets
+    full: bool = False  # the folder is over its caps, so files can only be read and removed
+
+    @property
+    def testbed(self) -> str:
+        """The project's path as a command sees it."""
+        return self.inside("testbed", support().namespaces)
+
+    @property
+    def tmp(self) -> str:
+        return self.inside("tmp", support().namespaces)
+
+    def inside(self, part: str, namespaced: bool) -> str:
+        return f"/{part}" if namespaced else f"{os.path.realpath(self.folder)}/{part}"
+
+
+@dataclass(frozen=True)
+class Support:
+    confined: bool
+    namespaces: bool
+    why_not: str  # why commands cannot be confined or, if they can, why there are no namespaces
+
+
+@cache
+def support() -> Support:
+    """What this host allows, found by running a command each way."""
+    if sys.platform != "linux":
+        return Support(False, False, "it needs Linux")
+    try:
+        Landlock()
+    except OSError:
+        return Support(False, False, "it needs Linux 5.13 or later, with Landlock enabled")
+    try:
+        build_filter(True)
+    except (ImportError, OSError, RuntimeError):
+        return Support(False, False, "it needs libseccomp (on Debian: apt install libseccomp2)")
+    if not (no_namespaces := _try(namespaced=True)):
+        return Support(True, True, "")
+    fault = _try(namespaced=False)
+    return Support(not fault, False, fault or no_namespaces)
+
+
+def _try(namespaced: bool) -> str:
+    try:
+        folder = scratch_folder()
+    except OSError as error:  # Raised and so not cached, since a full disk may be emptied.
+        raise SandboxError(f"cannot make a folder for commands: {error}; check TMPDIR") from None
+    try:
+        with _start(Jail(folder), ["true"], {}, {}, (), namespaced) as confined:
+            return f"a confined `true` exited with {code}" if (code := confined.wait()) else ""
+    except SandboxError as error:
+        return str(error)
+    finally:
+        remove_tree(folder)
+
+
+def start(
+    jail: Jail,
+    argv: Sequence[str],
+    env: Mapping[str, str],
+    *,
+    stdout: int | None = None,
+    pass_fds: Mapping[int, int] | None = None,
+    off: Collection[str] = (),
+) -> Confined:
+    """Start a command with empty input. Raises SandboxError if the host is at fault.
+
+    `env` is laid over HOME, TMPDIR, PATH and LANG. `stdout` takes errors too. `pass_fds` maps a
+    number inside to a descriptor of ours. `off` names guards that a test wants to do without:
+    "landlock", "seccomp", "rlimits", "capabilities" and "namespaces".
+    """
+    found = support()
+    if not found.confined:
+        raise SandboxError(f"this host cannot confine a command: {found.why_not}")
+    given = {**({} if stdout is None else {1: stdout, 2: stdout}), **(pass_fds or {})}
+    return _start(jail, argv, env, given, off, found.namespaces and "namespaces" not in off)
+
+
+def _start(
+    jail: Jail,
+    argv: Sequence[str],
+    env: Mapping[str, str],
+    given: Mapping[int, int],
+    off: Collection[str],
+    namespaced: bool,
+) -> Confined:
+    try:
+        confined = Confined(launcher.supervisor(namespaced))
+    except OSError as error:
+        raise SandboxError(f"cannot start a command: {error}") from None
+    try:
+        folder, tmp = os.path.realpath(jail.folder), jail.inside("tmp", namespaced)
+        allowed = allowance.for_jail(folder, jail.readable, ruleset=not namespaced)
+        plan = Plan(
+            argv=list(argv),
+            env={**_VARIABLES, "HOME": f"{tmp}/{HOME}", "TMPDIR": tmp, **env},
+            descriptors=list(given),
+            folder=folder,
+            shown=list(allowed.view.shown),
+            hidden=list(allowed.view.hidden),
+            links=list(allowed.view.links),
+            loopback=jail.loopback,
+            full=jail.full,
+            bpf=b"" if "seccomp" in off else build_filter(namespaced),
+            off=list(off),
+            **vars(jail.caps),
+        )
+        confined.begin(plan, [*given.values(), *allowed.rulesets])
+    except BaseException as error:
+        confined.close()
+        if isinstance(error, OSError):
+            raise SandboxError(f"cannot start a command: {error}") from None
+        raise
+    return confined
+
+
+def run(jail: Jail, argv: Sequence[str], env: Mapping[str, str], seconds: float) -> tuple[int, str]:
+    """Run a command to its end, and return its exit code and both ends of its output."""
+    reading, writing = pipe()
+    with open(reading, "rb", buffering=0):
+        try:
+            confined = start(jail, argv, env, stdout=writing)
+        finally:
+            os.close(writing)
+        with confined:
+            exit_code, output, note = follow(confined, reading, seconds)
+    return exit_code, output.text(note)
+
+
+def pipe() -> tuple[int, int]:
+    try:
+        return os.pipe()
+    except OSError as error:
+        raise SandboxError(f"cannot start a command: {error}") from None
+
+
+def follow(confined: Confined, reading: int, seconds: float) -> tuple[int, Output, str]:
+    """Read a command's output to its end. Returns its exit code, that, and why it was ended."""
+    output, note, late = Output(), "", False
+    deadline = time.monotonic() + seconds
+    events = select.poll()
+    events.register(reading, select.POLLIN)
+    events.register(confined, select.POLLIN)
+    while confined.wait(0) is None and not note:
+        if reading in dict(events.poll(max(0.0, deadline - time.monotonic()) * 1000)):
+            output.add(data := os.read(reading, _PIPE_BYTES))
+            if not data:
+                events.unregister(reading)
+        if output.size > limits.COMMAND_OUTPUT_BYTES:
+            note = f"it printed more than {limits.COMMAND_OUTPUT_BYTES // limits.MIB} MiB"
+        elif late := time.monotonic() >= deadline and confined.wait(0) is None:
+            note = f"it ran for more than {seconds:g} s"
+    confined.close()
+    os.set_blocking(reading, False)  # A fork of the host may hold the pipe's other end.
+    with open(reading, "rb", buffering=0, closefd=False) as rest:
+        while data := rest.read(_PIPE_BYTES):
+            output.add(data)
+    output.add(b"")
+    note = note or confined.breach() or ""
+    exit_code = TIMED_OUT if late else confined.wait() or 0
+    return exit_code, output, note and f"The command was ended: {note}."
