@@ -50,12 +50,14 @@ def view(readable: Iterable[str], secret: Iterable[str]) -> View:
     hidden = {*secret, os.path.realpath(os.path.expanduser("~"))}
     for given in (*_PREFIXES, *_SETTINGS, *readable):
         path = _resolve(os.path.abspath(given), links)
-        if given in _PREFIXES or _is_interpreter(path):
+        if given in _PREFIXES or _holds(path, "lib*/p*/os.py"):
             parts = {_resolve(os.path.join(path, part), links) for part in _PARTS}
             shown |= parts
             hidden.update(*(_packages_in(part) for part in parts if not part.endswith("/include")))
         else:
             shown.add(path)
+            if _holds(path, "os.py") or _holds(path, "p*/os.py"):  # a standard library
+                hidden |= _packages_in(path)
     marks = dict.fromkeys(filter(os.path.isdir, hidden), False)
     marks |= dict.fromkeys(filter(os.path.exists, shown), True)
     needed = sorted(path for path in marks if marks[path] != _shown_above(path, marks))
@@ -85,8 +87,8 @@ def _shown_above(path: str, marks: dict[str, bool]) -> bool:
     return False
 
 
-def _is_interpreter(path: str) -> bool:
-    return bool(glob.glob(f"{glob.escape(path)}/lib*/p*/os.py"))
+def _holds(path: str, pattern: str) -> bool:
+    return bool(glob.glob(pattern, root_dir=path))
 
 
 def _resolve(path: str, links: dict[str, str]) -> str:

@@ -59,7 +59,7 @@ class Broker:
             return result
         try:
             addition = bytearray(struct.pack("Q4I", key, 0, result.descriptor, 0, result.flags))
-            return fcntl.ioctl(self.listener, _ADD_DESCRIPTOR, addition)
+            return int(fcntl.ioctl(self.listener, _ADD_DESCRIPTOR, addition))
         finally:
             os.close(result.descriptor)
 

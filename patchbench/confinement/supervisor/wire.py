@@ -33,7 +33,7 @@ class Plan(NamedTuple):
     off: list[str]
 
 
-def send(channel: socket.socket, message: object, descriptors: Sequence[int] = ()) -> None:
+def send(channel: socket.socket, message: Any, descriptors: Sequence[int] = ()) -> None:
     data = marshal.dumps(message)
     data = _LENGTH.pack(len(data)) + data
     rights = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, array("i", descriptors))]
