@@ -19,7 +19,7 @@ def test_mcp_offers_its_released_tools_and_arguments():
         "read": ["path"],
         "search": ["text"],
         "edit": ["search", "replace", "path?"],
-        "submit": ["code", "path?"],
+        "submit": ["code?", "path?"],
         "apply_diff": ["diff"],
         "give_up": [],
     }
