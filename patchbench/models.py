@@ -8,7 +8,8 @@ from pydantic_core import PydanticCustomError
 
 from patchbench.edits import Diff, Edit, NoEdit, Replacement, Replacements, Rewrite
 
-KINDS = ("patched_code", "fixed_code", "files", "diff", "edits", "read", "search", "give_up")
+EDITS = ("patched_code", "fixed_code", "files", "diff", "edits")
+KINDS = (*EDITS, "read", "search", "bash", "submit", "give_up")
 
 
 class SearchReplace(BaseModel):
@@ -22,16 +23,21 @@ class SearchReplace(BaseModel):
 
 
 class PatchBenchAction(Action):  # type: ignore[misc]
-    """Exactly one of: a patch in one of four forms, a read, a search, or giving up."""
+    """Exactly one of: an edit, a read, a search, a command, a submission, or giving up."""
 
     patched_code: str | None = Field(None, description="The whole new text of the file at `path`.")
     fixed_code: str | None = Field(None, description="Another name for `patched_code`.")
     path: str | None = Field(None, description="The file that `patched_code` replaces.")
-    files: dict[str, str] | None = Field(None, description="Whole new texts, by path.")
+    files: dict[str, str | None] | None = Field(
+        None, description="Whole new texts, by path. Null removes a file."
+    )
     diff: str | None = Field(None, description="A unified diff against the current files.")
     edits: list[SearchReplace] | None = Field(None, description="Replacements, made in order.")
+    grade: StrictBool = Field(True, description="False makes an edit without grading it.")
     read: str | None = Field(None, description="A path, or `path:first-last`, to show.")
     search: str | None = Field(None, description="A literal string to find in the files.")
+    bash: str | None = Field(None, description="A command to run in the project's folder.")
+    submit: StrictBool | None = Field(None, description="True grades the files as they stand.")
     give_up: StrictBool | None = Field(None, description="True ends the episode.")
     no_action: str | None = Field(
         None, description="Why a model's reply held no action. It counts as a `bad_edit`."
@@ -51,15 +57,20 @@ class PatchBenchAction(Action):  # type: ignore[misc]
             raise PydanticCustomError(
                 "stray_path", "path does not go with {kind}; leave it out", {"kind": given[0]}
             )
+        if not self.grade and given[0] not in (*EDITS, "no_action"):
+            raise PydanticCustomError(
+                "stray_grade", "grade does not go with {kind}; leave it out", {"kind": given[0]}
+            )
         return self
 
     def as_edit(self) -> Edit | None:
-        """The change that this action asks for; None for `read`, `search` and `give_up`."""
+        """The change that this action asks for, or None if it is no edit."""
+        maybe_excerpt = self.metadata.get("maybe_excerpt") is True
         text = self.fixed_code if self.patched_code is None else self.patched_code
         if text is not None:
-            return Rewrite({self.path: text})
+            return Rewrite({self.path: text}, maybe_excerpt)
         if self.files is not None:
-            return Rewrite(dict(self.files.items()))
+            return Rewrite(dict(self.files.items()), maybe_excerpt)
         if self.diff is not None:
             return Diff(self.diff)
         if self.edits is not None:
