@@ -37,6 +37,9 @@ FAILURE_TEXT_CHARS = 4000
 LOOKUP_CHARS = 8000
 FREE_LOOKUPS = 50
 PATHS_SHOWN = 200
+IGNORED_SHOWN = 20
+EDITOR_CHARS = 16_000
+UNDO_STEPS = 50
 REPLY_CHARS = 2 * MIB  # of a reply that `parse_action` reads
 
 # What a task may hold.

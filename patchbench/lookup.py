@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterator, Mapping
 
+from patchbench.edits.scope import relative
 from patchbench.limits import LOOKUP_CHARS
 from patchbench.text import normalised
 
@@ -15,7 +16,8 @@ NOTE_CHARS = 300  # kept free for saying what was cut, besides the path
 
 def read(files: Mapping[str, str], target: str) -> str:
     """Show `path` or `path:first-last`, with line numbers."""
-    target = target.strip().removeprefix("./")
+    target = target.strip()
+    target = relative(target) if target.startswith("/") else target.removeprefix("./")
     path, span = target, ""
     if target not in files and ":" in target:
         path, _, span = target.rpartition(":")

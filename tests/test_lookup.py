@@ -15,6 +15,7 @@ FILES = {"pkg/a.py": "one\ntwo\fstill two\nthree two\n", "pkg/b.py": "two\r\nend
     [
         ("pkg/a.py", "pkg/a.py, lines 1-3 of 3:\n1| one\n2| two\fstill two\n3| three two"),
         ("./pkg/a.py:3-99", "pkg/a.py, lines 3-3 of 3:\n3| three two"),
+        ("/testbed/pkg/b.py:2", "pkg/b.py, lines 2-2 of 2:\n2| end"),
         ("pkg/b.py:1", "pkg/b.py, lines 1-1 of 2:\n1| two"),
         ("pkg/b.py:2-", "pkg/b.py, lines 2-2 of 2:\n2| end"),
         ("empty.py", "empty.py is empty."),

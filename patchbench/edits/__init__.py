@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from patchbench.edits.excerpts import refuse_excerpt
 from patchbench.edits.parts import apply_diff
 from patchbench.edits.replacements import apply_replacements
-from patchbench.edits.scope import Scope
+from patchbench.edits.scope import Scope, check_folders
 from patchbench.edits.text import check_size, quote, unfenced
 from patchbench.edits.values import BadEdit, Diff, Edit, NoEdit, Replacement, Replacements, Rewrite
 from patchbench.text import normalised, terminated
@@ -71,7 +71,7 @@ def changes_from(edit: Edit, scope: Scope) -> tuple[dict[str, str | None], list[
         if (new and terminated(new)) != (old and terminated(old)):
             check_size(f"After the edit, {path}", [new or ""])
             changes[path] = new and terminated(new)
-    _check_folders(changes, scope.files)
+    check_folders(changes, scope.files)
     return changes, sorted(ignored)
 
 
@@ -91,14 +91,3 @@ def _rewrite(edit: Rewrite, scope: Scope) -> dict[str, str | None]:
                 refuse_excerpt(path, text, scope.files)
         written[path] = text
     return written
-
-
-def _check_folders(changes: Mapping[str, str | None], files: Mapping[str, str]) -> None:
-    if changes.keys() <= files.keys():
-        return
-    paths = {path for path, text in {**files, **changes}.items() if text is not None}
-    for path in sorted(paths):
-        folder = path
-        while folder := folder.rpartition("/")[0]:
-            if folder in paths:
-                raise BadEdit(f"{quote(folder)} cannot be both a file and the folder of {path}.")

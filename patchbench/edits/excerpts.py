@@ -39,7 +39,8 @@ def refuse_excerpt(path: str, text: str, files: Mapping[str, str]) -> None:
 def _lost_names(path: str, text: str, files: Mapping[str, str], says_so: bool) -> list[str]:
     """What `text` lacks, apart from imports and helpers that went together with their uses."""
     old = files[path]
-    missing = _names(old) - _names(text)
+    # A line such as `improt math` or `df f():` is a slip for the compiler to report.
+    missing = _names(old) - _names(text) - set(re.findall(r"(?m)^\w++ ++(\w++)", text))
     still_used = missing & set(_USED.findall(text))
     uses = Counter(re.findall(r"\w+", old))
     gone = missing & set(_DEFINED.findall(old))

@@ -55,3 +55,14 @@ class Scope:
         more = f" and {len(likely) - PATHS_NAMED} more" if len(likely) > PATHS_NAMED else ""
         listed = ", ".join(likely[:PATHS_NAMED]) + more
         return BadEdit(f"{problem}. You can edit: {listed}.", ignored)
+
+
+def check_folders(changes: Mapping[str, str | None], files: Mapping[str, str]) -> None:
+    if changes.keys() <= files.keys():
+        return
+    paths = {path for path, text in {**files, **changes}.items() if text is not None}
+    for path in sorted(paths):
+        folder = path
+        while folder := folder.rpartition("/")[0]:
+            if folder in paths:
+                raise BadEdit(f"{quote(folder)} cannot be both a file and the folder of {path}.")

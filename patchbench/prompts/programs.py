@@ -1,12 +1,23 @@
 """Telling a reply's program from the excerpts, examples, tests and output around it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from patchbench.prompts.markdown import CODE_START, PYTHON, Block, is_test_path, string_after
+from patchbench.prompts.markdown import (
+    CODE_START,
+    COMMAND_START,
+    PYTHON,
+    Block,
+    is_test_path,
+    lone_path,
+)
+from patchbench.prompts.strings import HEREDOC, string_after
 
 ONE_FILE = "buggy_code.py"
-TOP_LEVEL = re.compile(r"^(?:async def|def|class) (\w++)", re.MULTILINE)
+TOP_LEVEL = re.compile(r"^(?:async def|def|class) ++(\w++)(?! ++\w++ ++\w)", re.MULTILINE)
+BINDS = re.compile(
+    r"(?m)^(?:import \w|from [\w.]++ import |[A-Za-z_]\w*+(?:: [^=\n]++)? ?= ?[^=\s])"
+)
 DEFINED = re.compile(r"^[ \t]*+(?:async def|def|class) (\w++)", re.MULTILINE)
 IMPORTS_THE_PROGRAM = re.compile(r"^(?:from|import) buggy_code\b", re.MULTILINE)
 TEST_NAME = re.compile(r"test_|Test[A-Z_]|\w*Test(?:s|Case)$")
@@ -16,6 +27,18 @@ SAYS_FIXED = re.compile(
     r"(?i)\b(?:fix(?:ed)?|correct(?:ed)?|updated|revised|new|patched|after|replace|should)\b"
 )
 SAYS_OLD = re.compile(r"(?i)\b(?:original|before|old|previous|previously|buggy|instead of)\b")
+SAYS_PART = re.compile(
+    r"(?i)\b(?:functions?|methods?|class|parts?|portion|snippet|section|excerpt|lines?|only|just"
+    r"|add|insert|append|change|modify|update|relevant)\b|\b(?:in|inside) [`*]*+[\w./]+\.py"
+)
+SAYS_REST_STAYS = re.compile(
+    r"(?i)\b(?:unchanged|untouched|omitted|the same|as[ -]is|as (?:it is|they are|before)|rest of"
+    r"|the rest|(?:every|no)thing else|no other|only|alone)\b"
+)
+EDIT_MARKER = re.compile(
+    r"(?m)^(?:[ \t]*+(?:<{4,}+|>{4,}+) ?[A-Za-z]++|[ \t]*+<(?i:search|replace|old|new)\w{0,8}>.*+"
+    r"|[-*=<>+\[]*+ ?(?:SEARCH|REPLACE(?: WITH)?)[-*=<>+\]: ]*+)[ \t]*+$"
+)
 SENTENCE = re.compile(
     r"(?:\*\*|[-*] |\d+\. )|[A-Z][a-z']*+,? (?!(?:if|in|is|and|or|for) )[A-Za-z`]"
 )
@@ -26,7 +49,8 @@ CAPTION_WORDS = 8
 
 def is_code(block: Block) -> bool:
     text = block.text.strip()
-    return block.language in PYTHON and bool(text) and not (block.is_diff or OUTPUT.match(text))
+    is_other = block.is_diff or block.is_command or OUTPUT.match(text)
+    return block.language in PYTHON and bool(text) and not is_other
 
 
 def is_test(block: Block) -> bool:
@@ -71,12 +95,12 @@ def _is_excerpt(block: Block, program: Block) -> bool:
     return set(DEFINED.findall(block.text)) < set(DEFINED.findall(program.text))
 
 
-def whole_files(blocks: Sequence[Block]) -> dict[str, str]:
+def whole_files(blocks: Sequence[Block]) -> dict[str, Block]:
     """The files that code blocks give under their paths. Empty if the program has no path."""
     by_path: dict[str, list[Block]] = {}
     for block in blocks:
         # One that starts indented is an excerpt; taken for the file, it would wipe the rest.
-        if block.label and not block.text.lstrip("\n")[0].isspace():
+        if block.label and not block.first_line[:1].isspace() and _could_be_a_file(block):
             by_path.setdefault(block.label, []).append(block)
     files = {path: final(versions) for path, versions in by_path.items()}
     unnamed = [block for block in blocks if is_program(block) and not block.label]
@@ -84,13 +108,65 @@ def whole_files(blocks: Sequence[Block]) -> dict[str, str]:
         return {}
     if (program := files.get(ONE_FILE)) and len(files) <= BLOCKS_COMPARED:
         files = {path: block for path, block in files.items() if not is_usage(block, program)}
-    return {} if files.keys() == {ONE_FILE} else {path: b.text for path, b in files.items()}
+    return {} if files.keys() == {ONE_FILE} else files
 
 
-def bare_program(lines: Sequence[str]) -> str | None:
+def _could_be_a_file(block: Block) -> bool:
+    """A file defines or imports something, or is an `__init__.py` with only its docstring."""
+    is_empty = lone_path(block.intro) and block.first_line[:3] in ("", '"""')
+    return bool(TOP_LEVEL.search(block.text) or BINDS.search(block.text) or is_empty)
+
+
+def only_file(
+    blocks: Sequence[Block], prose: Sequence[str], definitions_only: bool
+) -> Block | None:
+    """The text of a file whose path is not given."""
+    if any(map(is_program, blocks)):
+        return final(blocks)
+    if bare := _bare_program(prose):
+        return bare
+    plain = [b for b in blocks if CODE_START.match(b.first_line) and BINDS.search(b.text)]
+    return final(plain) if plain and not definitions_only else None
+
+
+def may_be_excerpt(blocks: Iterable[Block], prose: Sequence[str]) -> bool:
+    """Whether the reply gives cause to check, against the file, that no code would be lost."""
+    if any(map(SAYS_REST_STAYS.search, prose)):
+        return True
+    return any(
+        block.first_line[:1].isspace()
+        or not (block.label not in (None, ONE_FILE) or TOP_LEVEL.search(block.text))
+        or (SAYS_PART.search(block.intro) and not SAYS_WHOLE.search(block.intro))
+        for block in blocks
+    )
+
+
+def is_given_whole(blocks: Sequence[Block]) -> bool:
+    """Whether a reply with a diff has the whole program too, so that the diff only sums it up."""
+    last_diff = max((at for at, block in enumerate(blocks) if block.is_diff), default=-1)
+    return any(
+        SAYS_WHOLE.search(block.intro) and (at > last_diff or SAYS_FIXED.search(block.intro))
+        for at, block in enumerate(blocks)
+        if is_program(block)
+    )
+
+
+def outside_strings(lines: Iterable[str]) -> str:
+    kept, quote = [], ""
+    for line in lines:
+        kept += [] if quote else [line]
+        quote = string_after(line, quote)
+    return "\n".join(kept)
+
+
+def _bare_program(lines: Sequence[str]) -> Block | None:
     """A program with no fence around it, without the sentences before and after."""
     start = next((at for at, line in enumerate(lines) if CODE_START.match(line)), None)
     if start is None:
+        return None
+    before = [line.strip() for line in lines[:start] if line.strip()]
+    # Code that a command writes or runs is part of that command.
+    if any(HEREDOC.search(line) or COMMAND_START.match(line) for line in before):
         return None
     if all(not line.strip() or line.startswith("#") for line in lines[:start]):
         start = 0
@@ -101,4 +177,4 @@ def bare_program(lines: Sequence[str]) -> str | None:
             stop = at
             break
     text = "\n".join(lines[start:stop]).strip("\n") + "\n"
-    return text if TOP_LEVEL.search(text) else None
+    return Block("", "".join(before[-1:]), text) if TOP_LEVEL.search(text) else None

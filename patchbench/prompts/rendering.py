@@ -2,8 +2,9 @@
 
 import re
 
-from patchbench.limits import FREE_LOOKUPS, PATHS_SHOWN
+from patchbench.limits import FREE_LOOKUPS, IGNORED_SHOWN, PATHS_SHOWN
 from patchbench.models import PatchBenchObservation
+from patchbench.text import one_line
 
 SYSTEM_PROMPT = (
     "You are an expert Python developer who repairs broken programs. Find the cause of the "
@@ -11,6 +12,29 @@ SYSTEM_PROMPT = (
     "too, so special cases for the visible tests will not help. Tests cannot be edited. Give "
     "exactly one action in each reply."
 )
+
+SHELL_SYSTEM_PROMPT = (
+    "You are an expert Python developer who repairs broken programs, working in a shell in the "
+    "project's folder. Explore, reproduce the failure, fix its cause without breaking what works, "
+    "check your fix, and then submit. Hidden checks test the described behaviour too, so special "
+    "cases for the visible tests will not help, and changes to tests or their settings are left "
+    "out when your work is graded. Give exactly one action in each reply."
+)
+
+SHELL_ANSWER = """\
+Reply with exactly one action. To run a command, send one block like this:
+
+```bash
+python -m pytest -x -q
+```
+
+Each command runs in a new shell in the project's folder, with no input and no network. Files \
+last; variables, `cd` and background processes do not. Change files with commands, such as \
+`sed -i` or `cat > path <<'EOF'`. Commands cost no step.
+
+When you are done, send the line SUBMIT and nothing else. It grades the files as they stand, and \
+costs a step. So does a diff or a SEARCH/REPLACE block, which is applied and graded at once. To \
+stop without a fix, send the line GIVE UP"""
 
 ONE_FILE_ANSWER = """\
 Reply with the whole corrected {path} in one ```python code block, leaving nothing out.
@@ -47,7 +71,7 @@ OUTCOMES = {
 }
 
 
-def render(obs: PatchBenchObservation) -> str:
+def render(obs: PatchBenchObservation, *, shell: bool = False) -> str:
     """All that a model needs for its next action, with no earlier message to lean on."""
     parts = [f"# Task\n\n{obs.task_description}", _files(obs)]
     if obs.path is not None:
@@ -55,14 +79,15 @@ def render(obs: PatchBenchObservation) -> str:
     parts.append(f"# Where things stand\n\n{_standing(obs)}")
     if not obs.done:
         how = MANY_FILE_ANSWER if obs.path is None else ONE_FILE_ANSWER.format(path=obs.path)
-        parts.append(f"# How to answer\n\n{how}")
+        parts.append(f"# How to answer\n\n{SHELL_ANSWER if shell else how}")
     return "\n\n".join(parts)
 
 
 def render_feedback(obs: PatchBenchObservation) -> str:
     """Only what the last action brought about, for a conversation that began with `render`."""
     if obs.info.get("status") is None and not obs.done:
-        return f"{_fenced(obs.test_output)}\n\n{_steps(obs)}"
+        output = _fenced(obs.test_output) if obs.test_output.strip() else "There was no output."
+        return "\n\n".join(filter(None, [_exit_code(obs), output, _steps(obs)]))
     return _standing(obs)
 
 
@@ -85,12 +110,25 @@ def _standing(obs: PatchBenchObservation) -> str:
         counts.append(f"Hidden checks passing: {info['hidden_passing']} of {info['hidden_total']}.")
     parts = [
         OUTCOMES.get(info.get("status") or "", ""),
+        _left_out(info.get("ignored") or []),
         " ".join(counts),
         obs.failing_tests.strip(),
+        _exit_code(obs),
         f"Output:\n{_fenced(obs.test_output)}" if obs.test_output.strip() else "",
         _steps(obs),
     ]
     return "\n\n".join(part for part in parts if part)
+
+
+def _exit_code(obs: PatchBenchObservation) -> str:
+    code = obs.info.get("exit_code")
+    return "" if code is None else f"The command exited with code {code}."
+
+
+def _left_out(paths: list[str]) -> str:
+    more = f" and {len(paths) - IGNORED_SHOWN} more" if len(paths) > IGNORED_SHOWN else ""
+    listed = ", ".join(one_line(path) for path in paths[:IGNORED_SHOWN]) + more
+    return f"Changes to these paths do not count, and were left out: {listed}." if paths else ""
 
 
 def _steps(obs: PatchBenchObservation) -> str:

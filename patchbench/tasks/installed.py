@@ -17,7 +17,7 @@ def installed_names(project: Project) -> set[str]:
     """The standard library, pytest, and the project's packages with all that they require."""
     names = {*sys.stdlib_module_names, *f"{_PYTEST} {_ALWAYS_THERE} {_IN_OTHER_PYTHONS}".split()}
     names |= {plugin.partition(".")[0] for plugin in project.settings.plugins}
-    lock = getattr(project, "lock", None)
+    lock = project.lock
     for requirement in (*project.settings.packages, *(lock.packages if lock else ())):
         names |= _likely_modules(_distribution(requirement))
     return names if lock else names | _modules_on_this_host(project.settings.packages)
