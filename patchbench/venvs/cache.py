@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
-import platformdirs
-
 from patchbench.venvs.lock import Lock
 
 # Each name carries the version of its layout. `clear` removes these and nothing else, since the
@@ -22,6 +20,8 @@ _GUARD = "patchbench.lock"
 
 
 def root() -> Path:
+    import platformdirs  # The fork server imports locks, and can see no package but pytest.
+
     chosen = os.environ.get("PATCHBENCH_CACHE") or platformdirs.user_cache_dir("patchbench")
     return Path(os.path.realpath(os.path.expanduser(chosen)))
 
