@@ -43,8 +43,8 @@ UNDO_STEPS = 50
 REPLY_CHARS = 2 * MIB  # of a reply that `parse_action` reads
 
 # What a task may hold.
-PROJECT_BYTES = 32 * MIB
-PROJECT_FILES = 5000
+PROJECT_BYTES = 256 * MIB
+PROJECT_FILES = 25_000
 MAX_STEPS = 1000
 
 # What the forge takes.

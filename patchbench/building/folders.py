@@ -16,9 +16,11 @@ from patchbench.building.recording import (
 from patchbench.errors import InputError, TaskError
 from patchbench.grading.grader import Grader
 from patchbench.tasks import store
+from patchbench.tasks.bugs import read_bug
 from patchbench.tasks.index import CATALOG, TaskIndex, list_tasks
-from patchbench.tasks.projects import read_options, read_project
-from patchbench.tasks.store import TaskLocation
+from patchbench.tasks.location import DEFAULT_REWARD_MODE, TASK, TaskLocation, entry_of
+from patchbench.tasks.options import read_options
+from patchbench.tasks.projects import read_project
 from patchbench.tasks.task import Project, ReferenceRecord, Task
 
 Item = TypeVar("Item")
@@ -56,7 +58,7 @@ def build_directory(grader: Grader, directory: Path) -> Iterator[TaskOrRefusal]:
     """Write build.json for each task. One that is refused keeps the files that it had."""
     listing = list_tasks(directory, built_in=directory.resolve().is_relative_to(CATALOG.resolve()))
     if not listing:
-        raise InputError(f"there is no {store.TASK} under {directory}")
+        raise InputError(f"there is no {TASK} under {directory}")
     places = {task_id: place for task_id, (_, place) in listing.items()}
 
     def project_folder(task_id: str) -> Path:
@@ -98,12 +100,12 @@ def _build(grader: Grader, place: TaskLocation, project: Project, record: Refere
     document, folder = place.documents()[0], Path(place.folder)
     task = build_task(
         grader,
-        store.entry_of(document),
+        entry_of(document),
         document["description"].strip(),
         project,
         record,
-        store.read_bug(folder, document, project),
-        reward_mode=document.get("reward_mode", store.DEFAULT_REWARD_MODE),
+        read_bug(folder, document, project),
+        reward_mode=document.get("reward_mode", DEFAULT_REWARD_MODE),
         origin=document.get("origin"),
         runs=2 if "changes" in document else None,
     )

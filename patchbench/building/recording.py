@@ -11,7 +11,7 @@ from patchbench.backends import Outcomes
 from patchbench.errors import SandboxError, UnsoundTaskError
 from patchbench.grading.feedback import short_name
 from patchbench.grading.grader import Grader
-from patchbench.tasks.task import Entry, Project, ReferenceRecord, Task
+from patchbench.tasks.task import Changes, Entry, Project, ReferenceRecord, Task
 from patchbench.text import printable
 from patchbench.verdict import Checks, Verdict
 
@@ -134,7 +134,7 @@ def build_task(
     report: str,
     project: Project,
     record: ReferenceRecord,
-    bug: Mapping[str, str],
+    bug: Changes,
     *,
     reward_mode: str = "progress",
     origin: Mapping[str, Any] | None = None,

@@ -10,7 +10,8 @@ from patchbench.forge.journal import Journal
 from patchbench.forge.progress import Progress, summary
 from patchbench.grading.grader import Grader, shared_grader
 from patchbench.tasks import store
-from patchbench.tasks.projects import read_options, read_project
+from patchbench.tasks.options import read_options
+from patchbench.tasks.projects import read_project
 
 PROGRAMS = Path(__file__).parents[1] / "catalog" / "programs"
 TASKS_PER_PROGRAM = 31

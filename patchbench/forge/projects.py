@@ -104,7 +104,7 @@ def _prepared(
         return Prepared(project, store.read_record(folder, project), done["left_out"])
     ready = prepare(grader, source.project, source.skip, progress.announce)
     journal.put("started", True)  # claims the folder, in case the next lines are interrupted
-    write_project(folder, ready.project, source.origin)
+    write_project(folder, ready.project, source.origin, directory=folder.parent)
     store.write_record(folder, ready.project, ready.record)
     journal.put("prepared", {"left_out": ready.left_out})
     return ready

@@ -13,7 +13,9 @@ from patchbench.grading.grader import Grader
 from patchbench.importers.assertions import Check, module_text, split_checks
 from patchbench.importers.humanevalpack import HumanEvalProblem
 from patchbench.tasks import files, store
+from patchbench.tasks.bugs import read_bug
 from patchbench.tasks.index import list_tasks, load_place
+from patchbench.tasks.location import TASK, TaskLocation, entry_of
 from patchbench.tasks.projects import ONE_FILE_REFERENCE, PROBES, read_project
 from patchbench.tasks.task import ONE_FILE_HIDDEN, ONE_FILE_SOURCE, ONE_FILE_TESTS, Task, digest
 
@@ -61,7 +63,7 @@ def import_problems(
     yield from on_all_workers(grader, bring, problems)
 
 
-def _already_there(place: store.TaskLocation, problem: HumanEvalProblem) -> Task:
+def _already_there(place: TaskLocation, problem: HumanEvalProblem) -> Task:
     task = load_place(place)
     if task.origin.get("digest") != digest(astuple(problem)):
         raise _in_the_way(place.folder)
@@ -73,7 +75,7 @@ def _in_the_way(folder: str | Path) -> TaskError:
 
 
 def _import(grader: Grader, problem: HumanEvalProblem, folder: Path) -> ImportReport:
-    if (folder / store.TASK).exists():
+    if (folder / TASK).exists():
         raise _in_the_way(folder)
     examples = split_checks(problem.examples, problem)
     examples = [check for check in examples if not any(call in check.test for call in TOO_STRICT)]
@@ -89,7 +91,7 @@ def _import(grader: Grader, problem: HumanEvalProblem, folder: Path) -> ImportRe
         if unseen != full and not (failing.hidden or failing.probes):
             task, notes = _build(grader, problem, draft, examples, full)
         # task.json makes a folder a task, so an interrupted import leaves no half of one.
-        for name in (*_TEXTS, store.BUILD, store.TASK):
+        for name in (*_TEXTS, store.BUILD, TASK):
             if (draft / name).exists():
                 files.write_file(folder / name, (draft / name).read_bytes())
             else:
@@ -125,11 +127,11 @@ def _build(
         groups[PROBES].pop(name.replace("test", "probe"), None)
         notes.append(f"left out {name}, which the reference fails: {why}")
     document = _document(problem)
-    bug = store.read_bug(draft, document, project)
-    entry, report = store.entry_of(document), document["description"]
+    bug = read_bug(draft, document, project)
+    entry, report = entry_of(document), document["description"]
     task = build_task(grader, entry, report, project, record, bug, origin=document["origin"])
     store.write_build(draft, document, task)
-    files.write_object(draft / store.TASK, document)
+    files.write_object(draft / TASK, document)
     return task, tuple(notes)
 
 

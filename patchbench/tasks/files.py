@@ -4,8 +4,9 @@ import codecs
 import difflib
 import json
 import os
-import threading
-from collections.abc import Callable, Mapping
+import re
+import secrets
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,10 @@ from patchbench.text import normalised, terminated
 
 # What tools drop into a folder; none of it belongs to a task.
 LITTER = frozenset({"__pycache__", ".git", ".pytest_cache", ".hypothesis", ".DS_Store"})
+
+# Git would run what a stranger put into .git, once the project is exported.
+_UNSAFE_PATH = re.compile(r"(?is)(\A|/)(\.{0,2}|\.git|[^/]{256,})(/|\Z)|[\0\ud800-\udc7f]")
+_PATH_CHARS = 1024
 
 # A test of a JSON value, and what to call the values that pass it.
 Rule = tuple[Callable[[Any], bool], str]
@@ -69,6 +74,22 @@ def check_keys(value: Mapping[str, Any], rules: Mapping[str, Rule], where: str |
             raise TaskError(f"{where}: {key} must be {rules[key][1]}, not {item!r:.60}")
 
 
+def without(value: Mapping[str, Any], keys: Collection[str]) -> dict[str, Any]:
+    return {key: item for key, item in value.items() if key not in keys}
+
+
+def check_paths(paths: Collection[str], where: str | Path) -> None:
+    """Refuse paths that could not all be written under one folder without leaving it."""
+    folders = set()
+    for path in paths:
+        if len(path) > _PATH_CHARS or _UNSAFE_PATH.search(path):
+            raise TaskError(f"{where}: {path!r:.200} is not the path of a file inside the project")
+        while (path := path.rpartition("/")[0]) and path not in folders:
+            folders.add(path)
+    if both := folders.intersection(paths):
+        raise TaskError(f"{where}: {min(both)!r:.200} is both a file and a folder")
+
+
 def walk(folder: str | Path) -> dict[str, os.DirEntry[str]]:
     """The files under `folder`, by relative path in sorted order; none if there is no folder."""
     files, pending = {}, [""] if os.path.isdir(folder) else []
@@ -96,7 +117,7 @@ def read_tree(folder: Path) -> dict[str, bytes]:
 
 def write_file(path: Path, content: str | bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.{threading.get_ident()}")
+    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
     try:
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
         draft.replace(path)

@@ -13,9 +13,10 @@ from weakref import WeakValueDictionary
 from cachetools import TLRUCache, cached
 
 from patchbench.errors import InputError, NotFoundError, TaskError
-from patchbench.tasks import files, store
-from patchbench.tasks.projects import BUGGY, HIDDEN, REFERENCE, SETTINGS, read_project
-from patchbench.tasks.store import TaskLocation
+from patchbench.tasks import files, objects, store
+from patchbench.tasks.location import PACK, TASK, TaskLocation, entry_of
+from patchbench.tasks.options import SETTINGS
+from patchbench.tasks.projects import BUGGY, HIDDEN, REFERENCE, read_project
 from patchbench.tasks.task import Entry, Project, ReferenceRecord, Task
 
 CATALOG = Path(__file__).parents[1] / "catalog"
@@ -42,14 +43,14 @@ def find_places(directory: str | os.PathLike[str]) -> Iterator[TaskLocation]:
             entries = {entry.name: entry for entry in os.scandir(folder)}
         except OSError as error:
             raise TaskError(f"cannot read {folder}: {error.strerror}") from None
-        if store.TASK in entries:
+        if TASK in entries:
             yield TaskLocation(folder)
-        elif store.PACK in entries and SETTINGS in entries:
-            lines = files.read_text(entries[store.PACK].path).split("\n")
+        elif PACK in entries and SETTINGS in entries:
+            lines = files.read_text(entries[PACK].path).split("\n")
             yield from (TaskLocation(folder, line) for line in lines if line.strip())
-        own = _TREES if store.TASK in entries or SETTINGS in entries else ()
+        own = _TREES if TASK in entries or SETTINGS in entries else ()
         for name, entry in sorted(entries.items(), reverse=True):
-            if name in own or name in files.LITTER or not entry.is_dir():
+            if name in (*own, objects.FOLDER) or name in files.LITTER or not entry.is_dir():
                 continue
             if entry.is_symlink():
                 if (target := os.path.realpath(entry.path)) in followed:
@@ -63,7 +64,7 @@ def list_tasks(directory: str | os.PathLike[str], built_in: bool = False) -> Lis
     taken = {} if built_in else _catalog()
     listing: dict[str, tuple[Entry, TaskLocation]] = {}
     for place in find_places(directory):
-        entry = store.entry_of(place.documents()[0])
+        entry = entry_of(place.documents()[0])
         if entry.id in listing or entry.id in taken:
             other = listing[entry.id][1].folder if entry.id in listing else "a built-in task"
             raise TaskError(

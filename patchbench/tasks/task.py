@@ -15,6 +15,7 @@ from patchbench.verdict import Checks, Verdict
 ONE_FILE_SOURCE = "buggy_code.py"
 ONE_FILE_TESTS = "test_code.py"
 ONE_FILE_HIDDEN = "test_hidden.py"
+NEEDS = frozenset({"loopback"})  # what a project can ask of a host
 
 # New texts by path, to lay over some files. None removes the file.
 Changes = Mapping[str, str | None]
@@ -51,6 +52,7 @@ class Project:
     # With a lock it runs in its own Python and pytest, and without one on the fork server.
     lock: Lock | None = None
     needs: frozenset[str] = frozenset()  # of the host; so far only "loopback"
+    executable: frozenset[str] = frozenset()  # the paths that are written with the executable bit
 
     @cached_property
     def fingerprint(self) -> str:
@@ -60,6 +62,7 @@ class Project:
         settings = {k: v for k, v in asdict(self.settings).items() if v != defaults[k]}
         files = [dict(self.reference), dict(self.support), dict(self.hidden)]
         own = [self.lock.to_json(), sorted(self.needs)] if self.lock else []
+        own += [sorted(self.executable)] if self.executable else []
         return digest(*files, self.probes, settings, *own)
 
     @property
@@ -126,7 +129,7 @@ class Task:
     reward_mode: str
     project: Project
     record: ReferenceRecord
-    bug: Mapping[str, str]  # the sources that differ from the reference
+    bug: Changes  # which turn the reference into the broken program
     baseline: Verdict
     origin: Mapping[str, Any] = field(default_factory=dict)  # never shown to an agent
 
@@ -164,7 +167,15 @@ class Task:
     @property
     def sources(self) -> dict[str, str]:
         """The broken program, by path."""
-        return {**self.project.reference, **self.bug}
+        texts: dict[str, Any] = {**self.project.reference, **self.bug}
+        for path in (path for path, text in self.bug.items() if text is None):
+            del texts[path]
+        return texts
+
+    @property
+    def solution(self) -> Changes:
+        """The changes that turn the broken program into the reference."""
+        return {path: self.project.reference.get(path) for path in self.bug}
 
     @property
     def reference(self) -> dict[str, str]:

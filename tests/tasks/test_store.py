@@ -12,6 +12,7 @@ from patchbench.building.folders import build_directory
 from patchbench.errors import InputError, TaskError
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks import store
+from patchbench.tasks.bugs import bug_json, read_bug
 from patchbench.tasks.index import open_index
 from patchbench.tasks.projects import write_project
 from patchbench.tasks.task import Entry, Project
@@ -88,7 +89,7 @@ def test_a_missing_file_is_named(write_task, missing, says):
 
 
 @pytest.mark.parametrize(
-    ("change", "says"), [({"format": 2}, "upgrade PatchBench"), ({"checks": 5}, "damaged")]
+    ("change", "says"), [({"format": 3}, "upgrade PatchBench"), ({"checks": 5}, "damaged")]
 )
 def test_a_build_that_cannot_be_read_says_what_to_do(make_task, tasks_dir, change, says):
     make_task()
@@ -133,9 +134,8 @@ texts = st.lists(st.text("ab \f\u2028", max_size=3).map(lambda line: line + "\n"
 @given(texts, texts)
 def test_stored_changes_give_back_the_bug(reference, buggy):
     project = Project({"a.py": reference}, {})
-    task = replace(load_task("easy_01"), project=project, bug={"a.py": buggy})
-    bug = store.read_bug(Path(), {"changes": store._changes(task)}, project)
-    assert bug.get("a.py", reference) == buggy
+    bug = read_bug(Path(), bug_json(project, {"a.py": buggy}), project)
+    assert bug == {"a.py": buggy}
 
 
 def test_tasks_stored_in_format_1_still_open():
