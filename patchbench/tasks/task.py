@@ -5,12 +5,14 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from patchbench import limits
 from patchbench.rewards import Standing
-from patchbench.venvs.lock import Lock
 from patchbench.verdict import Checks, Verdict
+
+if TYPE_CHECKING:  # The fork server imports this module, and has none of the packages of venvs.
+    from patchbench.venvs.lock import Lock
 
 ONE_FILE_SOURCE = "buggy_code.py"
 ONE_FILE_TESTS = "test_code.py"
@@ -50,7 +52,7 @@ class Project:
     settings: SuiteSettings = SuiteSettings()
     spec: str = ""
     # With a lock it runs in its own Python and pytest, and without one on the fork server.
-    lock: Lock | None = None
+    lock: "Lock | None" = None
     needs: frozenset[str] = frozenset()  # of the host; so far only "loopback"
     executable: frozenset[str] = frozenset()  # the paths that are written with the executable bit
 
