@@ -1,6 +1,7 @@
 """The whole forge, on a small project, through its command."""
 
 import ast
+import gzip
 import json
 import os
 import shutil
@@ -123,7 +124,11 @@ def write(folder, files):
 
 
 def contents(folder):
-    return {str(p.relative_to(folder)): p.read_text() for p in folder.rglob("*") if p.is_file()}
+    def text(path):
+        data = path.read_bytes()
+        return (gzip.decompress(data) if "_files" in path.parts else data).decode()
+
+    return {str(p.relative_to(folder)): text(p) for p in folder.rglob("*") if p.is_file()}
 
 
 def forge(source, out, *options):
