@@ -3,14 +3,14 @@
 import os
 import stat
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 DEEPEST = 128  # A walk holds two descriptors for each level.
 _HANDLE = getattr(os, "O_PATH", 0) | os.O_DIRECTORY | os.O_NOFOLLOW
 _GONE = (FileNotFoundError, NotADirectoryError)
 
-# A path from the top, the descriptor of the folder that holds it, and what lstat says of it.
-Found = tuple[str, int, os.stat_result]
+Found = tuple[str, os.stat_result]  # a path from the top, and what lstat says of it
 
 
 def walk(above: int, name: str, enters: Callable[[str], bool], at: str = "") -> Iterator[Found]:
@@ -36,7 +36,7 @@ def walk(above: int, name: str, enters: Callable[[str], bool], at: str = "") -> 
                 except _GONE:
                     continue
                 path = at + entry.name
-                yield path, handle, status
+                yield path, status
                 if stat.S_ISDIR(status.st_mode) and path.count("/") < DEEPEST and enters(path):
                     yield from walk(handle, entry.name, enters, path + "/")
     except _GONE:
@@ -50,19 +50,46 @@ def walk(above: int, name: str, enters: Callable[[str], bool], at: str = "") -> 
         os.close(handle)
 
 
-def excess(folder: int, parts: tuple[str, ...], size: int, files: int, more: int = 0) -> str | None:
-    """The cap that these parts of a folder are over, with `more` bytes that have no name."""
-    used, count, linked = more, 0, set()
+@contextmanager
+def opened(top: int, path: str) -> Iterator[int]:
+    """A folder that `walk` found, when no command is running. It stays open to its owner."""
+    folder = os.dup(top)
+    try:
+        for name in path.split("/"):
+            above, folder = folder, os.open(name, _HANDLE, dir_fd=folder)
+            os.close(above)
+            if (mode := os.fstat(folder).st_mode) & 0o500 != 0o500:
+                os.chmod(f"/proc/self/fd/{folder}", stat.S_IMODE(mode) | 0o500)
+        yield folder
+    finally:
+        os.close(folder)
+
+
+class Use(NamedTuple):
+    size: int = 0  # bytes of disk
+    files: int = 0
+    too_deep: bool = False
+
+    def excess(self, size: int, files: int) -> str | None:
+        """The cap that this is over."""
+        if self.too_deep:
+            return f"it nested folders more than {DEEPEST} deep"
+        if self.files > files:
+            return f"it made more than {files:,} files"
+        # A file that has just met RLIMIT_FSIZE counts as over, whatever else there is.
+        return f"it wrote more than {size >> 20:,} MiB" if self.size >= size else None
+
+
+def measure(folder: int, parts: tuple[str, ...], most_files: int) -> Use:
+    """What these parts of a folder hold. Counting stops just past `most_files`."""
+    size, files, linked = 0, 0, set()
     for part in parts:
-        for path, _, status in walk(folder, part, bool):
-            count += 1
+        for path, status in walk(folder, part, bool):
+            files += 1
             if status.st_ino not in linked:
-                used += status.st_blocks * 512
+                size += status.st_blocks * 512
             if status.st_nlink > 1:
                 linked.add(status.st_ino)
-            if count > files:
-                return f"it made more than {files:,} files"
-            if path.count("/") >= DEEPEST:
-                return f"it nested folders more than {DEEPEST} deep"
-    # A file that has just met RLIMIT_FSIZE counts as over, whatever else there is.
-    return f"it wrote more than {size >> 20:,} MiB" if used >= size else None
+            if (too_deep := path.count("/") >= DEEPEST) or files > most_files:
+                return Use(size, files, too_deep)
+    return Use(size, files)

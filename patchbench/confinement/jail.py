@@ -10,7 +10,8 @@ import os
 import select
 import sys
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 
@@ -24,14 +25,13 @@ from patchbench.confinement.launching import launcher
 from patchbench.confinement.output import Output
 from patchbench.confinement.scratch import scratch_folder
 from patchbench.confinement.supervisor.namespaces import HOME, USER
-from patchbench.confinement.supervisor.wire import Plan
+from patchbench.confinement.supervisor.wire import GIVEN, Plan
 from patchbench.confinement.visible import hide
 from patchbench.errors import SandboxError
 
-__all__ = [
-    "Caps", "Confined", "Jail", "Support", "hide", "run", "scratch_folder", "start", "support",
-]  # fmt: skip
+__all__ = ["GIVEN", "Caps", "Confined", "Jail", "hide", "run", "scratch_folder", "start", "support"]
 
+Argv = Sequence[str | bytes]
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
 TIMED_OUT = 124  # as timeout(1) exits
 _PIPE_BYTES = 64 * limits.KIB
@@ -74,6 +74,11 @@ class Jail:
     @property
     def tmp(self) -> str:
         return self.inside("tmp", support().namespaces)
+
+    @property
+    def given(self) -> str:
+        """Where a command can read, but not change, what the caller put in `folder/given`."""
+        return self.inside(GIVEN, support().namespaces)
 
     def inside(self, part: str, namespaced: bool) -> str:
         return f"/{part}" if namespaced else f"{os.path.realpath(self.folder)}/{part}"
@@ -121,7 +126,7 @@ def _try(namespaced: bool) -> str:
 
 def start(
     jail: Jail,
-    argv: Sequence[str],
+    argv: Argv,
     env: Mapping[str, str],
     *,
     stdout: int | None = None,
@@ -143,7 +148,7 @@ def start(
 
 def _start(
     jail: Jail,
-    argv: Sequence[str],
+    argv: Argv,
     env: Mapping[str, str],
     given: Mapping[int, int],
     off: Collection[str],
@@ -179,24 +184,29 @@ def _start(
     return confined
 
 
-def run(jail: Jail, argv: Sequence[str], env: Mapping[str, str], seconds: float) -> tuple[int, str]:
+def run(jail: Jail, argv: Argv, env: Mapping[str, str], seconds: float) -> tuple[int, str]:
     """Run a command to its end, and return its exit code and both ends of its output."""
-    reading, writing = pipe()
-    with open(reading, "rb", buffering=0):
-        try:
-            confined = start(jail, argv, env, stdout=writing)
-        finally:
-            os.close(writing)
-        with confined:
-            exit_code, output, note = follow(confined, reading, seconds)
+    with piped(jail, argv, env, {}) as (confined, reading):
+        exit_code, output, note = follow(confined, reading, seconds)
     return exit_code, output.text(note)
 
 
-def pipe() -> tuple[int, int]:
-    try:
-        return os.pipe()
-    except OSError as error:
-        raise SandboxError(f"cannot start a command: {error}") from None
+@contextmanager
+def piped(
+    jail: Jail, argv: Argv, env: Mapping[str, str], pass_fds: Mapping[int, int]
+) -> Iterator[tuple[Confined, int]]:
+    """A command that has started, and the descriptor from which to read its output."""
+    with ExitStack() as stack:
+        try:
+            reading, writing = os.pipe()
+        except OSError as error:
+            raise SandboxError(f"cannot start a command: {error}") from None
+        stack.callback(os.close, reading)
+        try:
+            confined = start(jail, argv, env, stdout=writing, pass_fds=pass_fds)
+        finally:
+            os.close(writing)
+        yield stack.enter_context(confined), reading
 
 
 def follow(confined: Confined, reading: int, seconds: float) -> tuple[int, Output, str]:

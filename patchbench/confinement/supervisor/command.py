@@ -53,6 +53,7 @@ def _allowances(plan: Plan, namespaced: bool) -> list[tuple[str, int]]:
     facts = filter(os.path.exists, (*ACCOUNTS, *(f"/proc/{name}" for name in _FACTS)))
     return [
         *((path, landlock.RUN) for path in plan.shown),
+        *((path, landlock.RUN) for path in [f"{plan.folder}/{wire.GIVEN}"] if os.path.isdir(path)),
         *((path, landlock.DEVICE) for path in devices),
         *((path, landlock.READ) for path in facts),
         *((f"{plan.folder}/{name}", work) for name in wire.WRITABLE),
@@ -85,9 +86,9 @@ def _set_rlimits(plan: Plan) -> None:
         resource.setrlimit(which, (value, value))
 
 
-def _execute(argv: list[str], env: dict[str, str]) -> None:
+def _execute(argv: list[str | bytes], env: dict[str, str]) -> None:
     # os.execvpe imports a module, which cannot be read from here.
-    program = argv[0]
+    program = os.fsdecode(argv[0])
     if "/" not in program:
         places = (f"{folder}/{program}" for folder in env["PATH"].split(":"))
         program = next((path for path in places if os.access(path, os.X_OK)), program)

@@ -8,7 +8,7 @@ import struct
 from contextlib import suppress
 
 from patchbench.confinement.kernel import syscall
-from patchbench.confinement.supervisor.wire import Plan
+from patchbench.confinement.supervisor.wire import GIVEN, Plan
 
 _MOUNTS, _UTS, _IPC, _USER, _PID, _NET = (1 << bit for bit in (17, 26, 27, 28, 29, 30))
 AT_FORK = _USER | _PID | _NET | _IPC | _UTS
@@ -57,6 +57,8 @@ def enter(plan: Plan, calls: dict[str, int]) -> None:
     root = _Root(f"{plan.folder}/root", calls["mount"])
     for name, place in PLACES.items():
         root.bind(f"{plan.folder}/{name}", place)
+    if os.path.isdir(given := f"{plan.folder}/{GIVEN}"):
+        root.bind(given, f"/{GIVEN}")
     hidden = set(plan.hidden)
     for path in sorted([*plan.shown, *hidden]):  # A folder comes before what lies in it.
         if path in hidden:

@@ -70,12 +70,17 @@ class Totals:
         self._hiding = hiding
         plan, unseen = self._plan, sum(nameless.values())
         parts = () if plan.full else WRITABLE  # A full folder can only shrink.
-        return disk.excess(self._folder, parts, plan.disk_bytes, plan.disk_files, unseen)
+        used = disk.measure(self._folder, parts, plan.disk_files)
+        return used._replace(size=used.size + unseen).excess(plan.disk_bytes, plan.disk_files)
+
+
+def rest_after(cost: float) -> float:
+    """The seconds for which a command may run after a look that took `cost` seconds of CPU."""
+    return min(max(LOOK_SECONDS, _REST_FACTOR * cost), _LONGEST_REST_SECONDS)
 
 
 def _next_look(began: float) -> float:
-    rest = _REST_FACTOR * (time.process_time() - began)
-    return time.monotonic() + min(max(LOOK_SECONDS, rest), _LONGEST_REST_SECONDS)
+    return time.monotonic() + rest_after(time.process_time() - began)
 
 
 def _processes(tasks: Iterable[int]) -> dict[int, dict[bytes, int]]:

@@ -78,7 +78,7 @@ def _fork_command(
         far = socket.socket(fileno=fcntl.fcntl(far.detach(), fcntl.F_DUPFD_CLOEXEC, above))
         command.become(plan, given, far, namespaced, seccomp)
     except Exception as error:
-        wire.send(far, f"cannot start {plan.argv[0]}: {error}")
+        wire.send(far, f"cannot start {os.fsdecode(plan.argv[0])}: {error}")
     finally:
         os._exit(127)
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 WRITABLE = ("testbed", "tmp", "shm")  # the parts of a jail's folder that a command may change
+GIVEN = "given"  # a part that it may only read, if the caller made one
 _LENGTH = struct.Struct("I")
 _MOST_DESCRIPTORS = 64
 
@@ -15,7 +16,7 @@ _MOST_DESCRIPTORS = 64
 class Plan(NamedTuple):
     """One command, and everything that its supervisor needs to know to confine it."""
 
-    argv: list[str]
+    argv: list[str | bytes]
     env: dict[str, str]
     descriptors: list[int]  # the numbers, inside, of the descriptors that come with the plan
     folder: str

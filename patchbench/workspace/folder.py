@@ -1,0 +1,130 @@
+"""An episode's folder on the disk, and the commands that run in it."""
+
+import os
+import tempfile
+import threading
+import time
+import weakref
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from patchbench import limits
+from patchbench.confinement import disk, jail
+from patchbench.confinement.cleanup import remove_tree
+from patchbench.confinement.supervisor.totals import rest_after
+from patchbench.confinement.supervisor.wire import WRITABLE
+from patchbench.errors import InputError
+from patchbench.tasks.task import Changes, Task
+from patchbench.workspace import interpreter, writing
+from patchbench.workspace.reading import Reader
+from patchbench.workspace.state import State
+from patchbench.workspace.template import template
+
+# The kernel takes no longer argument, so a longer command is read from a descriptor.
+_ARGUMENT_BYTES = 127 * limits.KIB
+_SCRIPT = 9
+_RUN_SCRIPT = f'eval "$(cat <&{_SCRIPT})" {_SCRIPT}<&-'
+
+
+class Folder:
+    def __init__(self, state: State) -> None:
+        self.path = jail.scratch_folder()
+        self._owner = os.getpid()
+        self.remove = weakref.finalize(self, _remove, self.path, self._owner)
+        self.over: str | None = None  # the cap that the folder is over
+        self._running: jail.Confined | None = None
+        self._interrupted = threading.Event()
+        self._unmeasured, self._rest = 0.0, rest_after(0.0)  # seconds of commands
+        task, made = state.task, template(state.task)
+        self.disk_bytes = sum(len(file.data) for file in made.files.values())
+        for part in ("testbed", jail.GIVEN):
+            os.mkdir(f"{self.path}/{part}")
+        with self._open(jail.GIVEN) as given:
+            writing.fill_with(given, interpreter.given_files(task.project, task.record))
+        with self._open("testbed") as testbed:
+            self._reader = Reader(made.files, made.folders, writing.fill(testbed, made))
+            writing.apply(testbed, {p: text for p, text in state.changes.items() if text is None})
+            _prune(testbed, state.changes)
+            writing.apply(testbed, {p: t for p, t in state.changes.items() if t is not None})
+
+    @property
+    def is_ours(self) -> bool:
+        return self._owner == os.getpid()
+
+    @property
+    def exists(self) -> bool:
+        """No command can remove it, but someone can empty TMPDIR. A fork needs its own."""
+        return self.is_ours and os.path.isdir(f"{self.path}/testbed")
+
+    def write(self, changes: Changes) -> None:
+        if self.over and any(changes.values()):
+            raise InputError(f"The folder is full ({self.over}). Remove files first.")
+        with self._open("testbed") as testbed:
+            writing.apply(testbed, changes)
+
+    def read(self, before: State) -> State:
+        with self._open(".") as folder:
+            return self._reader.state(folder, before)
+
+    def run(self, task: Task, command: bytes, seconds: float) -> tuple[int, str]:
+        self._interrupted.clear()
+        venv = interpreter.venv_for(task.project)
+        place = jail.Jail(self.path, venv.readable, full=self.over is not None)
+        with ExitStack() as stack:
+            script = {}
+            if len(command) > _ARGUMENT_BYTES:
+                file = stack.enter_context(tempfile.TemporaryFile(dir=self.path))
+                file.write(command)
+                file.seek(0)
+                script, command = {_SCRIPT: file.fileno()}, _RUN_SCRIPT.encode()
+            env = interpreter.variables(task, venv, place)
+            argv = ["bash", "-c", "--", command, "bash"]
+            confined, printed = stack.enter_context(jail.piped(place, argv, env, script))
+            began, self._running = time.monotonic(), confined
+            if self._interrupted.is_set():
+                confined.kill()
+            exit_code, output, note = jail.follow(confined, printed, seconds)
+        self._running = None
+        self._unmeasured += time.monotonic() - began
+        if self.over or note or self._unmeasured >= self._rest:
+            self._measure()
+        if self.over:
+            note += f" The folder is full: {self.over}. Until you remove some, no file can grow."
+        return exit_code if exit_code >= 0 else 128 - exit_code, output.text(note.strip())
+
+    def interrupt(self) -> None:
+        self._interrupted.set()
+        if running := self._running:
+            running.kill()
+
+    def _measure(self) -> None:
+        """Commands too short for their supervisor to look at could still add up."""
+        began, caps = time.thread_time(), jail.Caps()
+        if self.exists:
+            with self._open(".") as folder:
+                used = disk.measure(folder, WRITABLE, caps.disk_files)
+            self.disk_bytes, self.over = used.size, used.excess(caps.disk_bytes, caps.disk_files)
+        self._unmeasured, self._rest = 0.0, rest_after(time.thread_time() - began)
+
+    @contextmanager
+    def _open(self, part: str) -> Iterator[int]:
+        path = f"{self.path}/{part}"
+        if os.stat(path).st_mode & 0o700 != 0o700:
+            os.chmod(path, 0o755)
+        descriptor = os.open(path, writing.FOLDER)
+        try:
+            yield descriptor
+        finally:
+            os.close(descriptor)
+
+
+def _prune(testbed: int, changes: Changes) -> None:
+    """Edits in memory may have emptied a folder, and then given its name to a file."""
+    for path in changes:
+        if changes[path] is not None:
+            remove_tree(f"/proc/self/fd/{testbed}/{path}")
+
+
+def _remove(path: str, owner: int) -> None:
+    if os.getpid() == owner:  # A fork of the host must leave its parent's episodes alone.
+        remove_tree(path)
