@@ -37,7 +37,7 @@ class Folder:
         self._unmeasured, self._rest = 0.0, rest_after(0.0)  # seconds of commands
         task, made = state.task, template(state.task)
         self.disk_bytes = sum(len(file.data) for file in made.files.values())
-        for part in ("testbed", jail.GIVEN):
+        for part in ("testbed", "tmp", jail.GIVEN):
             os.mkdir(f"{self.path}/{part}")
         with self._open(jail.GIVEN) as given:
             writing.fill_with(given, interpreter.given_files(task.project, task.record))
@@ -62,9 +62,9 @@ class Folder:
         with self._open("testbed") as testbed:
             writing.apply(testbed, changes)
 
-    def read(self, before: State) -> State:
+    def read(self, task: Task) -> State:
         with self._open(".") as folder:
-            return self._reader.state(folder, before)
+            return self._reader.state(folder, task)
 
     def run(self, task: Task, command: bytes, seconds: float) -> tuple[int, str]:
         self._interrupted.clear()
@@ -78,7 +78,7 @@ class Folder:
                 file.seek(0)
                 script, command = {_SCRIPT: file.fileno()}, _RUN_SCRIPT.encode()
             env = interpreter.variables(task, venv, place)
-            argv = ["bash", "-c", "--", command, "bash"]
+            argv: jail.Argv = ["bash", "-c", "--", command, "bash"]
             confined, printed = stack.enter_context(jail.piped(place, argv, env, script))
             began, self._running = time.monotonic(), confined
             if self._interrupted.is_set():
@@ -87,7 +87,7 @@ class Folder:
         self._running = None
         self._unmeasured += time.monotonic() - began
         if self.over or note or self._unmeasured >= self._rest:
-            self._measure()
+            self.measure()
         if self.over:
             note += f" The folder is full: {self.over}. Until you remove some, no file can grow."
         return exit_code if exit_code >= 0 else 128 - exit_code, output.text(note.strip())
@@ -97,7 +97,7 @@ class Folder:
         if running := self._running:
             running.kill()
 
-    def _measure(self) -> None:
+    def measure(self) -> None:
         """Commands too short for their supervisor to look at could still add up."""
         began, caps = time.thread_time(), jail.Caps()
         if self.exists:

@@ -15,8 +15,8 @@ _FACTS = os.environ.pop("PATCHBENCH_TESTS", None)
 if _FACTS:
     os.environ.pop("PYTEST_ADDOPTS", None)
 
-# pytest would rewrite the asserts of every installed plugin, such as Hypothesis. That takes seconds,
-# and cannot be cached in a virtual environment that is read-only.
+# pytest would rewrite the asserts of every installed plugin, such as Hypothesis. That takes
+# seconds, and cannot be cached in a virtual environment that is read-only.
 for _hook in sys.meta_path if _FACTS else ():
     getattr(_hook, "_must_rewrite", set()).clear()
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from patchbench import limits
 from patchbench.confinement import disk
 from patchbench.tasks.protection import is_litter, is_plain
+from patchbench.tasks.task import Task
 from patchbench.text import printable
 from patchbench.workspace.state import State
 from patchbench.workspace.template import Original
@@ -36,7 +37,7 @@ class Reader:
         self._originals, self._folders, self._filled = originals, folders, filled
         self._readings: dict[str, _Reading] = {}
 
-    def state(self, folder: int, before: State) -> State:
+    def state(self, folder: int, task: Task) -> State:
         """`folder` holds `testbed`, and no command is running in it."""
         differing, missing = self._survey(folder)
         changes: dict[str, str | None] = dict.fromkeys(missing)
@@ -59,13 +60,7 @@ class Reader:
             else:
                 unreadable.add(path if original else printable(path, keep=""))
         self._readings = readings
-        if (changes, unreadable, other_mode) == (
-            before.changes,
-            before.unreadable,
-            before.other_mode,
-        ):
-            return before
-        return State(before.task, changes, frozenset(unreadable), frozenset(other_mode))
+        return State(task, changes, frozenset(unreadable), frozenset(other_mode))
 
     def _survey(self, folder: int) -> tuple[dict[str, os.stat_result], list[str]]:
         """All that is not an untouched original, and the originals that are gone."""

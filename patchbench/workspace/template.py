@@ -72,15 +72,17 @@ def _contents(project: Project) -> dict[str, _Content]:
 
 @cached(LRUCache(_TEMPLATES_KEPT_BYTES, _template_bytes), lock=_lock)
 def template(task: Task) -> Template:
-    contents = dict(_contents(task.project))
-    contents |= {path: _content(text.encode()) for path, text in task.bug.items()}
-    files, tracked = {}, []
+    contents = {
+        path: kept for path, kept in _contents(task.project).items() if path not in task.bug
+    }
+    contents |= {p: _content(text.encode()) for p, text in task.bug.items() if text is not None}
+    files: dict[str, Original] = {}
+    tracked = []
     for path in sorted(contents):
         data, blob = contents[path]
         if path.partition("/")[0] == ".git":
             continue
-        # A task stores no modes, but an agent will expect to run a script by its name.
-        mode = 0o755 if data.startswith(b"#!") else 0o644
+        mode = 0o755 if path in task.project.executable else 0o644
         files[path] = Original(data, mode, FIRST_TIME + len(files))
         if ".git" not in path.lower().split("/"):
             tracked.append(repository.Tracked(path, mode, files[path].time, len(data), blob))

@@ -113,20 +113,36 @@ class Workspace:
             SandboxError: if the host is at fault.
             UnmetNeedError: if the task's virtual environment cannot be built here.
         """
-        from patchbench.workspace.folder import Folder  # An episode with no command never pays.
-
         if "\0" in command:
             return CommandResult("[A command cannot hold a NUL character.]\n", _BAD_SYNTAX)
         with self._lock, _host_faults():
-            if not (self._folder and self._folder.exists):
-                self._state = State(self._state.task, self._state.changes)
-                self._folder = Folder(self._state)
-            folder, task = self._folder, self._state.task
+            folder, task = self._put_on_disk(), self._state.task
             exit_code, output = folder.run(task, command.encode(errors="replace"), seconds)
             if not folder.exists:
                 raise SandboxError("the episode's folder was removed from outside; try again")
-            self._state = folder.read(self._state)
+            self._state = folder.read(task)
         return CommandResult(output, exit_code)
+
+    @contextmanager
+    def folder(self) -> Iterator[str]:
+        """The host's path of the folder that holds `testbed` and `tmp`, while no command runs.
+
+        What is changed there is read back afterwards. A command may have left anything in it.
+        """
+        with self._lock, _host_faults():
+            folder = self._put_on_disk()
+            try:
+                yield folder.path
+            finally:
+                folder.measure()
+                self._state = folder.read(self._state.task)
+
+    def _put_on_disk(self) -> "Folder":
+        from patchbench.workspace.folder import Folder  # An episode with no command never pays.
+
+        if not (self._folder and self._folder.exists):
+            self._folder = Folder(self._state)
+        return self._folder
 
     def interrupt(self) -> None:
         """From any thread: end the command that is running, if there is one."""
