@@ -1,51 +1,27 @@
-"""The rules of an episode."""
+"""The environment: it picks a task, and plays one episode after another."""
 
+import copy
 import os
 import random
 import threading
 import uuid
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
 from typing import Any
 
 from openenv.core.env_server.interfaces import Environment
 from openenv.core.env_server.types import EnvironmentMetadata
 
-from patchbench import __version__, lookup
-from patchbench.edits import Edit
+from patchbench import __version__
+from patchbench.episode import Answer, LiveEpisode
 from patchbench.errors import EpisodeError, InputError
-from patchbench.grading.feedback import failing_tests
 from patchbench.grading.grader import Grader, shared_grader
-from patchbench.limits import FREE_LOOKUPS
 from patchbench.models import PatchBenchAction, PatchBenchObservation, PatchBenchState
-from patchbench.patches import describe, try_edit
-from patchbench.rewards import Reward, RewardFunction, reward_function
+from patchbench.rewards import reward_function
 from patchbench.tasks.index import TaskIndex, open_index
 from patchbench.tasks.task import Task
-from patchbench.verdict import Status, Verdict
-
-NOTHING = Reward()
-
-
-@dataclass(slots=True)
-class LiveEpisode:
-    id: str
-    task: Task
-    rate: RewardFunction
-    sources: Mapping[str, str]
-    verdict: Verdict  # on `sources`
-    steps: int = 0
-    lookups: int = 0
-    earned: float = 0.0
-    gave_up: bool = False
-
-    @property
-    def end(self) -> str | None:
-        if self.verdict.solved:
-            return "solved"
-        if self.gave_up:
-            return "gave_up"
-        return "out_of_steps" if self.steps >= self.task.max_steps else None
+from patchbench.workspace import Workspace, shell_support
 
 
 class PatchBenchEnv(Environment):  # type: ignore[misc]
@@ -54,6 +30,7 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
     Args:
         tasks: A directory of tasks to offer beside the built-in ones.
         reward_mode: Overrides each task's own reward; `reset` overrides both.
+        shell: False refuses `bash`.
     """
 
     SUPPORTS_CONCURRENT_SESSIONS = True
@@ -64,6 +41,7 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         reward_mode: str | None = None,
         *,
         grader: Grader | None = None,
+        shell: bool = True,
     ) -> None:
         super().__init__()
         if reward_mode is not None:
@@ -71,8 +49,9 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         self._tasks = tasks if isinstance(tasks, TaskIndex) else open_index(tasks)
         self._reward_mode = reward_mode
         self._grader = grader
+        self._shell = shell
         self._episode: LiveEpisode | None = None
-        self._turn = threading.Lock()
+        self._locks: dict[int, threading.Lock] = {}  # by process
 
     def reset(
         self,
@@ -88,16 +67,19 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
 
         The split is `core` unless named, and without a seed the pick is random. A reset that is
         refused leaves the current episode as it was.
+
+        Raises:
+            UnmetNeedError: if this host lacks something that the task needs.
         """
         task = self._pick(seed, task_id, split, index)
         mode = self._reward_mode or task.reward_mode
         rate = reward_function(mode if reward_mode is None else reward_mode)
-        episode = LiveEpisode(
-            episode_id or str(uuid.uuid4()), task, rate, task.sources, task.baseline
-        )
-        with self._turn:
-            self._episode = episode
-            return _observe(episode, task.baseline.output)
+        (self._grader or shared_grader()).prepare(task)
+        episode_id = episode_id or str(uuid.uuid4())
+        episode = LiveEpisode(episode_id, task, rate, Workspace(task), task.baseline)
+        with self._turn():
+            self._replace_episode(episode)
+            return episode.observe(Answer(task.baseline.output))
 
     def _pick(
         self, seed: int | None, task_id: str | None, split: str | None, index: int | None
@@ -122,39 +104,67 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
     ) -> PatchBenchObservation:
         """Play one action.
 
-        A patch is applied whole or not at all, and costs a step unless the grader itself failed.
-        `read` and `search` are free at first. The episode ends when it is solved, when the steps
-        run out, or on `give_up`; `info["end"]` says which. `timeout_s` belongs to OpenEnv's
-        interface and is ignored: the time limits are part of the task.
+        A patch is applied whole or not at all. It costs a step, as `submit` does, unless the
+        grader itself failed. `read`, `search`, `bash` and ungraded edits are free at first. The
+        episode ends when it is solved, when the steps run out, or on `give_up`; `info["end"]`
+        says which. `timeout_s` lowers a command's time limit, and a patch's is part of the task.
 
         Raises:
             EpisodeError: before the first reset, or after the end.
+            InputError: for `bash` where the shell is off.
         """
         if not isinstance(action, PatchBenchAction):
             raise InputError(f"step takes a PatchBenchAction, not {type(action).__name__}")
-        with self._turn:
+        with self._turn():
             episode = self.episode
             if episode.end:
                 raise EpisodeError(f"the episode is over ({episode.end}); reset to start another")
-            if edit := action.as_edit():
-                return self._submit(episode, edit)
-            if action.give_up:
-                episode.steps += 1
-                episode.gave_up = True
-                return _observe(episode, episode.verdict.output)
-            return _look(episode, action)
+            if action.bash is not None and (cause := self.why_no_shell()):
+                raise InputError(f"bash: the shell is off, because {cause}")
+            answer = episode.play(action, self._grader or shared_grader(), timeout_s)
+            observation = episode.observe(answer)
+            if episode.end:
+                episode.release_folder()
+            return observation
 
-    def _submit(self, episode: LiveEpisode, edit: Edit) -> PatchBenchObservation:
-        grader = self._grader or shared_grader()
-        sources, verdict = try_edit(grader, episode.task, episode.sources, edit)
-        reward = NOTHING
-        if verdict.status != "grader_error":
-            episode.steps += 1
-        if verdict.accepted:
-            reward = episode.rate(episode.task.standing(verdict), episode.earned)
-            episode.sources, episode.verdict = sources, verdict
-            episode.earned += reward.value
-        return _observe(episode, verdict.output, verdict.status, reward)
+    def why_no_shell(self) -> str | None:
+        """Why `bash` is refused, or None if it is not."""
+        if not self._shell:
+            return "it was turned off with --no-shell or shell=False; send a patch instead"
+        return shell_support()
+
+    def interrupt(self) -> None:
+        """From another thread, end the command that is running, if one is."""
+        if episode := self._episode:
+            episode.workspace.interrupt()
+
+    def close(self) -> None:
+        """Drop the episode, with its command and its folder. A later `reset` starts another."""
+        self.interrupt()
+        with self._turn():
+            self._replace_episode(None)
+
+    def _replace_episode(self, episode: LiveEpisode | None) -> None:
+        previous, self._episode = self._episode, episode
+        if previous:
+            previous.workspace.close()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        # A forked child inherits neither a lock that another thread holds nor its parent's folder.
+        pid = os.getpid()
+        with self._locks.setdefault(pid, threading.Lock()):
+            if self._episode and self._episode.pid != pid:
+                self._episode = self._episode.copy()
+            yield
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle goes on by itself from the episode's text files."""
+        with self._turn():
+            return vars(self) | {"_locks": {}, "_episode": self._episode and self._episode.copy()}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "PatchBenchEnv":
+        return copy.copy(self)  # The tasks never change, and the grader is there to be shared.
 
     @property
     def episode(self) -> LiveEpisode:
@@ -168,11 +178,13 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         episode = self._episode
         if episode is None:
             return PatchBenchState()
+        progress = episode.progress
         return PatchBenchState(
             episode_id=episode.id,
             step_count=episode.steps,
             task_id=episode.task.id,
             done=episode.end is not None,
+            **({"progress": {"done": progress[0], "total": progress[1]}} if progress else {}),
         )
 
     def get_metadata(self) -> EnvironmentMetadata:
@@ -195,37 +207,3 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         self, split: str, start: int | None = None, stop: int | None = None
     ) -> list[dict[str, Any]]:
         return [asdict(entry) for entry in self._tasks.entries(split)[start:stop]]
-
-
-def _look(episode: LiveEpisode, action: PatchBenchAction) -> PatchBenchObservation:
-    episode.lookups += 1
-    if episode.lookups > FREE_LOOKUPS:
-        episode.steps += 1
-    files = {**episode.task.project.readable, **episode.sources}
-    if action.read is not None:
-        return _observe(episode, lookup.read(files, action.read))
-    return _observe(episode, lookup.search(files, action.search or ""))
-
-
-def _observe(
-    episode: LiveEpisode, output: str, status: Status | None = None, reward: Reward = NOTHING
-) -> PatchBenchObservation:
-    task, end = episode.task, episode.end
-    return PatchBenchObservation(
-        task_id=task.id,
-        episode_id=episode.id,
-        task_description=task.description,
-        description=task.description,
-        buggy_code=episode.sources[task.path] if task.path else "",
-        path=task.path,
-        paths=sorted({*episode.sources, *task.project.readable}),
-        failing_tests=failing_tests(episode.verdict.failing),
-        test_output=output,
-        step_number=episode.steps,
-        steps_taken=episode.steps,
-        max_steps=task.max_steps,
-        reward=reward.value,
-        last_reward=reward.value,
-        done=end is not None,
-        info=describe(task, episode.verdict, status, reward, end),
-    )
