@@ -24,7 +24,8 @@ validation:
       kind: reward_channel
     task_api: true
     declared_tools:
-      [list_tasks, start_episode, read, search, edit, submit, apply_diff, give_up]
+      [list_tasks, start_episode, read, search, edit, submit, apply_diff, give_up, bash,
+       str_replace_editor, apply_patch]
     declared_task_count:
       core: 9
       bugfixer: 3

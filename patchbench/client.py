@@ -14,7 +14,13 @@ from openenv.core.env_client import EnvClient
 from websockets.exceptions import ConnectionClosed
 from websockets.protocol import State
 
-from patchbench.errors import EpisodeError, InputError, NotFoundError, PatchBenchError
+from patchbench.errors import (
+    EpisodeError,
+    InputError,
+    NotFoundError,
+    PatchBenchError,
+    UnmetNeedError,
+)
 from patchbench.models import PatchBenchAction, PatchBenchObservation, PatchBenchState
 
 LOCAL_SERVER = "http://127.0.0.1:7860"
@@ -38,7 +44,13 @@ class LostEpisodeError(EpisodeError, ConnectionError):
     """The connection that held the episode is gone."""
 
 
-_ERRORS = {404: UnknownNameError, 409: EpisodeError, 413: RefusedInputError, 422: RefusedInputError}
+_ERRORS = {
+    404: UnknownNameError,
+    409: EpisodeError,
+    413: RefusedInputError,
+    422: RefusedInputError,
+    424: UnmetNeedError,
+}
 
 
 class PatchBenchClient(EnvClient):  # type: ignore[misc]
@@ -95,6 +107,13 @@ class PatchBenchClient(EnvClient):  # type: ignore[misc]
             if value is not None and not isinstance(value, int) and hasattr(value, "__index__"):
                 arguments[name] = int(value)
         return await super()._reset_async(**arguments)
+
+    async def _step_async(
+        self, action: PatchBenchAction | Mapping[str, Any], timeout_s: float | None = None, **_: Any
+    ) -> StepResult:
+        # OpenEnv's own drops `timeout_s`.
+        limit = {} if timeout_s is None else {"timeout_s": timeout_s}
+        return await super()._step_async(self._step_payload(action) | limit)
 
     async def _send_and_receive(self, message: dict[str, Any]) -> dict[str, Any]:
         loop = asyncio.get_running_loop()

@@ -65,6 +65,11 @@ QUEUED_STEPS = 1024
 EPISODES = 20_000
 EPISODE_BYTES = 512 * MIB
 FINISHED_EPISODES = 1000
+ANSWER_BYTES = 1 * MIB  # compressed, of one episode's answers by request_id
+LIVE_FOLDERS = 512  # half of QUEUED_STEPS, so that commands alone cannot fill the queue
+LIVE_FOLDER_BYTES = 16_384 * MIB
+ABANDONED_SECONDS = 5
+SOCKET_BACKLOG = 16
 IDLE_SECONDS = 600
 KEEP_ALIVE_SECONDS = 1800
 

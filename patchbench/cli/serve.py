@@ -46,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="refuse to start unless patches are fully isolated",
     )
+    parser.add_argument("--no-shell", action="store_true", help="refuse the `bash` action")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -70,8 +71,11 @@ def run(args: argparse.Namespace) -> int:
                 )
                 return 1
             from patchbench.service.app import create_app
+            from patchbench.service.origins import is_loopback
 
-            _serve(create_app(args.tasks, args.reward_mode, grader), listener)
+            public, shell = not is_loopback(listener.getsockname()[0]), not args.no_shell
+            app = create_app(args.tasks, args.reward_mode, grader, shell=shell, public=public)
+            _serve(app, listener)
         finally:
             grader.close()
     return 0

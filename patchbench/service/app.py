@@ -13,6 +13,7 @@ from patchbench.service import lifecycle, openapi
 from patchbench.service.guard import Guard
 from patchbench.service.host import Host
 from patchbench.service.mcp import add_mcp_routes
+from patchbench.service.origins import SETTING, Origins
 from patchbench.service.problems import invalid
 from patchbench.service.routes import add_episode_routes, add_status_routes
 from patchbench.service.sockets import add_socket_routes
@@ -28,10 +29,18 @@ def create_app(
     tasks: str | os.PathLike[str] | None = None,
     reward_mode: str | None = None,
     grader: Grader | None = None,
+    *,
+    shell: bool = True,
+    public: bool = False,
 ) -> FastAPI:
-    """The ASGI app. It asks for `PATCHBENCH_API_KEY` if that is set, and closes its grader."""
+    """The ASGI app. It asks for `PATCHBENCH_API_KEY` if that is set, and closes its grader.
+
+    Args:
+        public: The server listens beyond loopback, so it answers to any name even on loopback.
+    """
+    origins = Origins(os.environ.get(SETTING, ""), public)
     lifecycle.log_to_stderr()
-    host = Host(open_index(tasks), grader or Grader(), reward_mode)
+    host = Host(open_index(tasks), grader or Grader(), reward_mode, shell)
     app: FastAPI = create_fastapi_app(
         host.make_env,
         PatchBenchAction,
@@ -58,7 +67,7 @@ def create_app(
     app.add_exception_handler(PatchBenchError, _refuse)
     app.add_exception_handler(RequestValidationError, _refuse)
     app.add_exception_handler(400, _refuse)
-    app.add_middleware(Guard, api_key=os.environ.get("PATCHBENCH_API_KEY"))
+    app.add_middleware(Guard, api_key=os.environ.get("PATCHBENCH_API_KEY"), origins=origins)
     return app
 
 

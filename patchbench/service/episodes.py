@@ -1,42 +1,30 @@
 """The episodes that the server holds, and which of them make room for new ones."""
 
-import asyncio
 import time
-import zlib
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 
 from cachetools import FIFOCache
 
-from patchbench.environment import LiveEpisode, PatchBenchEnv
+from patchbench.environment import PatchBenchEnv
+from patchbench.episode import LiveEpisode
 from patchbench.errors import EpisodeError, NotFoundError
-from patchbench.limits import EPISODE_BYTES, EPISODES, FINISHED_EPISODES, ID_CHARS, IDLE_SECONDS
+from patchbench.limits import (
+    EPISODE_BYTES,
+    EPISODES,
+    FINISHED_EPISODES,
+    ID_CHARS,
+    IDLE_SECONDS,
+    LIVE_FOLDER_BYTES,
+    LIVE_FOLDERS,
+)
 from patchbench.models import PatchBenchState
 from patchbench.service.problems import BusyError
+from patchbench.service.slot import EpisodeSlot
 
-
-@dataclass(slots=True, eq=False)
-class EpisodeSlot:
-    """The place of one episode after another."""
-
-    id: str | None  # None for a WebSocket's own, which nothing else can reach
-    env: PatchBenchEnv
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)  # first come, first served
-    # By request_id. An episode has only so many steps and free lookups, which bounds this.
-    answers: dict[str, bytes] = field(default_factory=dict)
-    started: bool = False
-    visitors: int = 0
-    left_at: float = 0.0
-    size: int = 0
-
-    def remember(self, request_id: str, answer: str) -> None:
-        self.answers[request_id] = zlib.compress(answer.encode(), 1)
-
-    def recall(self, request_id: str | None) -> str | None:
-        packed = self.answers.get(request_id or "")
-        return None if packed is None else zlib.decompress(packed).decode()
+CLOSING_THREADS = 4
 
 
 class Episodes:
@@ -58,6 +46,20 @@ class Episodes:
         self._ended: FIFOCache[str, tuple[str, int]] = FIFOCache(EPISODES)  # task and steps
         self._count = 0
         self._bytes = 0
+        # The bytes in each slot's folder, the longest unused first.
+        self._folders: dict[EpisodeSlot, int] = {}
+        self._closer = ThreadPoolExecutor(CLOSING_THREADS, "patchbench-close")
+
+    def __contains__(self, episode_id: str) -> bool:
+        return episode_id in self._named
+
+    @property
+    def folders(self) -> int:
+        return len(self._folders)
+
+    @property
+    def folder_bytes(self) -> int:
+        return sum(self._folders.values())
 
     @property
     def open(self) -> int:
@@ -98,29 +100,56 @@ class Episodes:
         return PatchBenchState(episode_id=episode_id, step_count=steps, task_id=task_id, done=True)
 
     def forget(self, episode_id: str) -> None:
-        """Drop an episode whose client has said goodbye, unless it is in use."""
-        slot = self._named.get(episode_id)
-        if slot and not slot.visitors:
-            self._idle.pop(slot, None)
-            self._finished.pop(slot, None)
-            self._drop(slot)
+        """Drop an episode whose client has said goodbye, once its last visitor has left."""
+        if slot := self._named.pop(episode_id, None):
+            slot.id = None
+            slot.env.interrupt()
+            if not slot.visitors:
+                self._drop(slot)
 
     def weigh(self, slot: EpisodeSlot) -> None:
-        """Count the text that a slot holds and its task does not."""
-        episode = slot.env.episode
-        shared = episode.task.project.reference
-        size = sum(len(text) for path, text in episode.sources.items() if text != shared.get(path))
-        size += sum(map(len, slot.answers.values()))
+        """Count what a slot holds in memory and on disk."""
+        size, workspace = slot.measure(), slot.env.episode.workspace
         self._bytes += size - slot.size
         slot.size = size
+        self._folders.pop(slot, None)
+        if workspace.on_disk:
+            self._folders[slot] = workspace.disk_bytes
+
+    def make_room_for_command(self, slot: EpisodeSlot) -> None:
+        """With the disk at its limit, only a folder within its share still runs commands."""
+        is_new = slot not in self._folders
+        if not is_new and self._folders[slot] <= LIVE_FOLDER_BYTES // LIVE_FOLDERS:
+            return
+        while self.folders + is_new > LIVE_FOLDERS or self.folder_bytes > LIVE_FOLDER_BYTES:
+            expired = next(filter(self._may_expire, self._folders), None)
+            if expired is None:
+                raise BusyError(
+                    "the server has no room for more of the shell's files; finish some episodes "
+                    "(`give_up` does), or try again shortly"
+                )
+            self._drop(expired)
+        self._folders.setdefault(slot, 0)
+
+    def _may_expire(self, slot: EpisodeSlot) -> bool:
+        return not slot.visitors and self._clock() - slot.left_at >= IDLE_SECONDS
+
+    def close(self) -> None:
+        """Remove every folder, and wait for that. For when the server has stopped answering."""
+        for slot in list(self._folders):
+            self._remove_folder(slot)
+        self._closer.shutdown()
+
+    def _remove_folder(self, slot: EpisodeSlot) -> None:
+        if self._folders.pop(slot, None) is not None:
+            self._closer.submit(slot.env.close)
 
     def make_room(self, slots: int = 0) -> None:
         while self._count + slots > EPISODES or self._bytes > EPISODE_BYTES:
             oldest = next(iter(self._idle), None)
             if self._finished:
                 self._retire()
-            elif oldest and self._clock() - oldest.left_at >= IDLE_SECONDS:
-                del self._idle[oldest]
+            elif oldest and self._may_expire(oldest):
                 self._drop(oldest)
             else:
                 raise BusyError(
@@ -147,12 +176,15 @@ class Episodes:
             self._retire()
 
     def _retire(self) -> None:
-        slot, _ = self._finished.popitem(last=False)
-        self._drop(slot)
+        slot = next(iter(self._finished))
         episode = slot.env.episode
         self._ended[episode.id] = (episode.task.id, episode.steps)
+        self._drop(slot)
 
     def _drop(self, slot: EpisodeSlot) -> None:
         self._named.pop(slot.id or "", None)
+        self._idle.pop(slot, None)
+        self._finished.pop(slot, None)
+        self._remove_folder(slot)
         self._count -= 1
         self._bytes -= slot.size

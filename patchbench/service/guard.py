@@ -1,4 +1,4 @@
-"""What every request passes first: the API key, its query's names, and the size of its body."""
+"""What every request passes first: its key or its origin, its query's names, and the size of its body."""
 
 import hmac
 import os
@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from patchbench.errors import InputError, PatchBenchError
 from patchbench.limits import BODY_BYTES
+from patchbench.service.origins import Origins
 from patchbench.service.problems import NAME_CHARS, TooLargeError, WrongKeyError
 from patchbench.service.wire import refuse
 
@@ -27,8 +28,9 @@ PAGES = ("/", "/web", "/web/", "/docs", "/redoc")
 class Guard:
     """Plain ASGI: `BaseHTTPMiddleware` would cost more than the rest of the server together."""
 
-    def __init__(self, app: ASGIApp, api_key: str | None) -> None:
+    def __init__(self, app: ASGIApp, api_key: str | None, origins: Origins) -> None:
         self._app = app
+        self._origins = origins
         self._key = os.fsencode(api_key.strip()) if api_key else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -39,9 +41,13 @@ class Guard:
         if path == "/" and b"text/html" in headers.get(b"accept", b""):
             # Before the key is checked, because it is the page that asks a visitor for it.
             return await RedirectResponse("web")(scope, receive, send)
+        is_open = path in KEYLESS or path.startswith(STATIC)
         try:
-            if path not in KEYLESS and not path.startswith(STATIC):
-                self._check_key(headers.get(b"authorization", b""))
+            if self._key is None:  # Another site's page does not know a key.
+                arrived_at = (scope.get("server") or [""])[0]
+                self._origins.check(headers, arrived_at, path.startswith("/web/") and not is_open)
+            elif not is_open:
+                _check_key(self._key, headers.get(b"authorization", b""))
             if scope["type"] == "http":
                 _check_query(path, scope["query_string"])
                 body = await _read_body(headers, receive)
@@ -54,12 +60,11 @@ class Guard:
             return await refuse(error)(scope, receive, send)
         return await self._app(scope, receive, send)
 
-    def _check_key(self, authorization: bytes) -> None:
-        if self._key is None:
-            return
-        scheme, _, token = authorization.partition(b" ")
-        if scheme.lower() != b"bearer" or not hmac.compare_digest(token.strip(), self._key):
-            raise WrongKeyError
+
+def _check_key(key: bytes, authorization: bytes) -> None:
+    scheme, _, token = authorization.partition(b" ")
+    if scheme.lower() != b"bearer" or not hmac.compare_digest(token.strip(), key):
+        raise WrongKeyError
 
 
 def _check_query(path: str, query: bytes) -> None:

@@ -11,7 +11,6 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from types import FrameType
 
 from patchbench.errors import SandboxError
-from patchbench.grading.grader import Grader
 from patchbench.limits import EPISODES
 from patchbench.service.admission import Admission
 from patchbench.service.host import Host
@@ -32,7 +31,7 @@ def log_to_stderr() -> None:
 @asynccontextmanager
 async def running(host: Host) -> AsyncIterator[None]:
     _allow_a_socket_an_episode()
-    await asyncio.to_thread(_warm_up, host.grader)
+    await asyncio.to_thread(_warm_up, host)
     # Otherwise each full collection walks all that OpenEnv imports, and every step waits for it.
     gc.freeze()
     try:
@@ -40,6 +39,7 @@ async def running(host: Host) -> AsyncIterator[None]:
             yield
     finally:
         host.admission.close()
+        await asyncio.to_thread(host.episodes.close)
         host.grader.close()
 
 
@@ -51,8 +51,11 @@ def _allow_a_socket_an_episode() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _warm_up(grader: Grader) -> None:
+def _warm_up(host: Host) -> None:
     """Start the fork server before the first patch comes. It warns if a guard is missing."""
+    grader = host.grader
+    if cause := host.why_no_shell():
+        log.info("the shell is off, because %s", cause)
     try:
         log.info("grading on %d workers with isolation %s", grader.workers, grader.isolation())
     except SandboxError as error:

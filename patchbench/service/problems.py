@@ -3,7 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from patchbench.errors import EpisodeError, InputError, NotFoundError, PatchBenchError
+from patchbench.errors import (
+    EpisodeError,
+    InputError,
+    NotFoundError,
+    PatchBenchError,
+    UnmetNeedError,
+)
 from patchbench.limits import BODY_BYTES, MIB
 
 RETRY_SECONDS = 1
@@ -31,12 +37,22 @@ class WrongKeyError(PatchBenchError):
         super().__init__("this server needs its API key; send `Authorization: Bearer KEY`")
 
 
+class ForeignError(PatchBenchError):
+    def __init__(self, header: str, value: str, setting: str) -> None:
+        super().__init__(
+            f"the {header} {value[:NAME_CHARS]!a} is not this server's, so another site's page may "
+            f"have sent this; if the name is yours, start the server with {setting}=NAME"
+        )
+
+
 _STATUSES = (
     (WrongKeyError, 401),
+    (ForeignError, 403),
     (NotFoundError, 404),
     (EpisodeError, 409),
     (TooLargeError, 413),
     (InputError, 422),
+    (UnmetNeedError, 424),  # Not a 5xx, which clients and proxies would send again.
 )
 
 

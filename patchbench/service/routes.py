@@ -15,6 +15,7 @@ from patchbench import __version__
 from patchbench.errors import EpisodeError, InputError, SandboxError
 from patchbench.models import PatchBenchState
 from patchbench.service import openapi
+from patchbench.service.commands import departure_of
 from patchbench.service.host import Host
 from patchbench.service.problems import RETRY_SECONDS
 from patchbench.service.wire import (
@@ -51,7 +52,7 @@ def add_episode_routes(app: FastAPI, host: Host) -> None:
         if episode_id is None:
             raise EpisodeError("there is no default episode; POST /reset first, or give episode_id")
         with host.episodes.visit(episode_id) as slot:
-            return respond(await host.step(slot, asked))
+            return respond(await host.step(slot, asked, departure_of(request)))
 
     # The route above describes it in /docs. This one answers, without FastAPI's injection.
     app.router.routes.insert(0, Route("/step", step, methods=["POST"]))
@@ -80,8 +81,7 @@ def add_episode_routes(app: FastAPI, host: Host) -> None:
     async def grade(request: Request) -> Response:
         """Grade patches with no episode. Results come in order; a bad item gets its own error."""
         batch = validate(Batch, parse_json(await request.body()))
-        # Once the body is read, the next message is the client leaving.
-        leaving = asyncio.ensure_future(request.receive())
+        leaving = asyncio.ensure_future(departure_of(request)())
         try:
             return respond(dump({"results": await host.grade(batch, leaving.done)}))
         finally:
@@ -101,12 +101,13 @@ def add_status_routes(app: FastAPI, host: Host) -> None:
 
     @app.get("/health", tags=["Health"])
     def health() -> Response:
-        """Whether patches can be graded, and how well they are isolated."""
+        """Whether patches can be graded, how well they are isolated, and whether `bash` runs."""
         # Not async: if the fork server has died, this waits for the next one.
+        report = {"status": "healthy", "isolation": "none", "shell": not host.why_no_shell()}
         try:
-            return respond(dump({"status": "healthy", "isolation": host.grader.isolation()}))
+            return respond(dump(report | {"isolation": host.grader.isolation()}))
         except SandboxError as error:
-            report = {"status": "unhealthy", "isolation": "none", "detail": str(error)}
+            report |= {"status": "unhealthy", "detail": str(error)}
             return respond(dump(report), 503, {"Retry-After": str(RETRY_SECONDS)})
 
     @app.get("/metrics", tags=["Health"], response_class=Response)

@@ -36,7 +36,7 @@ class Step(Message):
     action: PatchBenchAction
     episode_id: Id | None = Field(None, description="Without it, the default episode.")
     request_id: Id | None = Field(None, description="A repeat gets the first answer, for free.")
-    timeout_s: float | None = Field(None, description="OpenEnv's field. It is ignored.")
+    timeout_s: float | None = Field(None, description="Lowers a command's time limit.")
 
 
 class Item(Message):
