@@ -23,6 +23,8 @@ from patchbench.tasks.index import TaskIndex, open_index
 from patchbench.tasks.task import Task
 from patchbench.workspace import Workspace, shell_support
 
+INTERRUPT_SECONDS = 0.05
+
 
 class PatchBenchEnv(Environment):  # type: ignore[misc]
     """One episode at a time. Cheap to make: the tasks and the grader are shared.
@@ -71,7 +73,12 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         Raises:
             UnmetNeedError: if this host lacks something that the task needs.
         """
-        task = self._pick(seed, task_id, split, index)
+        return self.start(self._pick(seed, task_id, split, index), episode_id, reward_mode)
+
+    def start(
+        self, task: Task, episode_id: str | None = None, reward_mode: str | None = None
+    ) -> PatchBenchObservation:
+        """As `reset`, on a task that is already loaded."""
         mode = self._reward_mode or task.reward_mode
         rate = reward_function(mode if reward_mode is None else reward_mode)
         (self._grader or shared_grader()).prepare(task)
@@ -124,7 +131,7 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
             answer = episode.play(action, self._grader or shared_grader(), timeout_s)
             observation = episode.observe(answer)
             if episode.end:
-                episode.release_folder()
+                episode.workspace.close()
             return observation
 
     def why_no_shell(self) -> str | None:
@@ -135,13 +142,12 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
 
     def interrupt(self) -> None:
         """From another thread, end the command that is running, if one is."""
-        if episode := self._episode:
+        if (episode := self._episode) and episode.pid == os.getpid():
             episode.workspace.interrupt()
 
     def close(self) -> None:
         """Drop the episode, with its command and its folder. A later `reset` starts another."""
-        self.interrupt()
-        with self._turn():
+        with self._turn(interrupting=True):
             self._replace_episode(None)
 
     def _replace_episode(self, episode: LiveEpisode | None) -> None:
@@ -150,13 +156,18 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
             previous.workspace.close()
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _turn(self, interrupting: bool = False) -> Iterator[None]:
         # A forked child inherits neither a lock that another thread holds nor its parent's folder.
         pid = os.getpid()
-        with self._locks.setdefault(pid, threading.Lock()):
+        lock = self._locks.setdefault(pid, threading.Lock())
+        while not lock.acquire(timeout=INTERRUPT_SECONDS if interrupting else -1):
+            self.interrupt()
+        try:
             if self._episode and self._episode.pid != pid:
                 self._episode = self._episode.copy()
             yield
+        finally:
+            lock.release()
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy or a pickle goes on by itself from the episode's text files."""

@@ -1,5 +1,6 @@
 """One episode: its files, what each action does to them, and what it costs."""
 
+import copy
 import math
 import os
 from collections.abc import Iterable, Mapping
@@ -9,7 +10,7 @@ from numbers import Real
 from patchbench import lookup
 from patchbench.changes import edit_files, graded_changes
 from patchbench.edits import BadEdit, Edit
-from patchbench.errors import InputError, SandboxError
+from patchbench.errors import InputError, SandboxError, UnmetNeedError
 from patchbench.grading.feedback import failing_tests
 from patchbench.grading.grader import Grader
 from patchbench.limits import COMMAND_SECONDS, FREE_COMMANDS, FREE_LOOKUPS
@@ -51,7 +52,7 @@ class LiveEpisode:
     commands: int = 0  # with the ungraded edits
     earned: float = 0.0
     gave_up: bool = False
-    pid: int = field(default_factory=os.getpid)  # the process that owns the workspace's folder
+    pid: int = field(default_factory=os.getpid)  # of the process that plays it
 
     @property
     def end(self) -> str | None:
@@ -69,18 +70,7 @@ class LiveEpisode:
 
     def copy(self) -> "LiveEpisode":
         """An episode of its own with the same text files, which has no folder yet."""
-        return replace(self, workspace=self._in_memory(), progress=None, pid=os.getpid())
-
-    def release_folder(self) -> None:
-        """Remove the folder, and keep its text files readable."""
-        if self.workspace.on_disk:
-            on_disk, self.workspace = self.workspace, self._in_memory()
-            on_disk.close()
-
-    def _in_memory(self) -> Workspace:
-        workspace = Workspace(self.task)
-        workspace.write(self.workspace.changes()[0])
-        return workspace
+        return replace(self, workspace=copy.copy(self.workspace), progress=None, pid=os.getpid())
 
     def play(self, action: PatchBenchAction, grader: Grader, timeout_s: float | None) -> Answer:
         try:
@@ -95,7 +85,7 @@ class LiveEpisode:
                 self.gave_up = True
                 return Answer(self.verdict.output)
             return self._look(action)
-        except SandboxError as error:
+        except (SandboxError, UnmetNeedError) as error:
             return Answer(f"The host failed, and nothing was spent: {error}", "grader_error")
 
     def _look(self, action: PatchBenchAction) -> Answer:
@@ -172,7 +162,7 @@ class LiveEpisode:
             description=task.description,
             buggy_code=self.workspace.texts().get(task.path, "") if task.path else "",
             path=task.path,
-            paths=sorted(self.workspace.paths()),
+            paths=self.workspace.paths(),
             failing_tests=failing_tests(self.verdict.failing),
             test_output=answer.output,
             step_number=self.steps,

@@ -1,4 +1,4 @@
-"""What every request passes first: its key or its origin, its query's names, and the size of its body."""
+"""What every request passes first: its key or its origin, its query's names, and its body's size."""
 
 import hmac
 import os

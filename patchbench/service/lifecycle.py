@@ -14,6 +14,7 @@ from patchbench.errors import SandboxError
 from patchbench.limits import EPISODES
 from patchbench.service.admission import Admission
 from patchbench.service.host import Host
+from patchbench.workspace import shell_support
 
 log = logging.getLogger("patchbench.server")
 
@@ -54,6 +55,7 @@ def _allow_a_socket_an_episode() -> None:
 def _warm_up(host: Host) -> None:
     """Start the fork server before the first patch comes. It warns if a guard is missing."""
     grader = host.grader
+    shell_support()  # Even with the shell off, since it removes what a killed server left.
     if cause := host.why_no_shell():
         log.info("the shell is off, because %s", cause)
     try:

@@ -43,10 +43,10 @@ class GatedGrader:
         self.gate.set()
         self.clients = []
 
-    def grade(self, task, sources, client=None):
+    def grade(self, task, sources, client=None, **options):
         self.clients.append(client)
         self.gate.wait(120)
-        return self._grader.grade(task, sources, client=client)
+        return self._grader.grade(task, sources, client=client, **options)
 
     def close(self):
         """The real one is shared with other tests."""

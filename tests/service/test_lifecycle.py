@@ -50,7 +50,7 @@ def test_missing_isolation_is_reported_and_warned_of_once(caplog, monkeypatch):
     monkeypatch.setattr(backend, "Server", OnAnOldKernel)
     with TestClient(create_app()) as http:
         for _ in range(2):
-            assert http.get("/health").json() == {"status": "healthy", "isolation": "partial"}
+            assert http.get("/health").json()["isolation"] == "partial"
     (warning,) = [record for record in caplog.records if record.levelno >= logging.WARNING]
     assert "landlock" in warning.message
 

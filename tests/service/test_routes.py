@@ -198,9 +198,12 @@ def test_health_fails_when_patches_cannot_be_graded(serve, grader):
         raise SandboxError("the fork server does not start")
 
     http = serve()
-    assert http.get("/health").json() == {"status": "healthy", "isolation": grader.isolation()}
+    healthy = {"status": "healthy", "isolation": grader.isolation(), "shell": True}
+    assert http.get("/health").json() == healthy
     grader.isolation = broken
     assert http.get("/health").status_code == 503
+    del grader.isolation
+    assert http.get("/health").json() == healthy
 
 
 def test_metrics_count_steps_and_open_episodes(serve, fix):
