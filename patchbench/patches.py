@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from patchbench.changes import edit_files, graded_changes, task_files
-from patchbench.edits import BadEdit, Edit, NoEdit, Rewrite, apply
+from patchbench.edits import BadEdit, Edit, NoEdit, Rewrite
 from patchbench.errors import InputError
 from patchbench.grading.grader import Grader, shared_grader
 from patchbench.rewards import Reward, reward_function
@@ -32,21 +32,9 @@ __all__ = [
     "grade_patch",
     "graded_changes",
     "task_files",
-    "try_edit",
 ]
 
 NO_PATCH = "Only a patch can be graded without an episode, and this action changes no code."
-
-
-def try_edit(
-    grader: Grader, task: Task, sources: Mapping[str, str], edit: Edit, client: Hashable = None
-) -> tuple[Mapping[str, str], Verdict]:
-    """Apply an edit to `sources` and grade the result; return it with its verdict."""
-    try:
-        edited = apply(edit, sources)
-    except BadEdit as refusal:
-        return sources, Verdict("bad_edit", output=str(refusal))
-    return edited, grader.grade(task, edited, client=client)
 
 
 def describe(
@@ -74,6 +62,8 @@ def describe(
         "status": status,
         "end": end,
         "ignored": sorted(set(ignored)),
+        "exit_code": None,
+        "ungraded": False,
         "reward_breakdown": dict(reward.breakdown),
         "task_id": task.id,
         "difficulty": task.difficulty,
