@@ -1,4 +1,4 @@
-"""What every request passes first: its key or its origin, its query's names, and its body's size."""
+"""What every request passes first: its key or origin, its query's names, and its body's size."""
 
 import hmac
 import os
