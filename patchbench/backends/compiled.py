@@ -7,7 +7,7 @@ import base64
 import re
 import threading
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from cachetools import LRUCache, cached
@@ -16,13 +16,14 @@ from patchbench import limits
 from patchbench.backends.connection import Clock, Connection, Crash, OutOfTime, Overrun
 from patchbench.errors import SandboxError
 from patchbench.tasks.task import Project
+from patchbench.text import one_line
 
 CACHE_BYTES = 96 * limits.MIB
 COMPILE_SECONDS = 60.0
 PROBES = "probes.py"
 _OVERHEAD_BYTES = 4 * limits.KIB
-# What tests judge with, as `Guards.watch` names them.
-_TOOLS = ("math", "pytest", "unittest", "approx", "raises", "warns")
+# What tests judge with, as `Guards.watch` and the sessions name them.
+_TOOLS = ("math", "pytest", "unittest", "approx", "raises", "warns", "hypothesis")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,53 +33,68 @@ class CompiledProject:
     hidden: Mapping[str, bytes]
     probes: bytes | None
     digests: Mapping[str, str]  # of the reference's functions
-    settings: Mapping[str, Any]
+    uses: Mapping[str, Mapping[str, Any]]  # what the guards must know of each group of tests
+    child: Mapping[str, bytes] = field(default_factory=dict)  # the child's own modules
 
     @property
     def size(self) -> int:
-        code = [*self.reference.values(), *self.support.values(), *self.hidden.values()]
-        return sum(
-            map(len, code), _OVERHEAD_BYTES + len(self.probes or b"") + 200 * len(self.digests)
-        )
+        groups = (self.reference, self.support, self.hidden, self.child)
+        code = sum(len(data) for group in groups for data in group.values())
+        return code + _OVERHEAD_BYTES + len(self.probes or b"") + 200 * len(self.digests)
 
 
-def compile_project(project: Project, process: Connection, off: Collection[str]) -> CompiledProject:
-    support, hidden = (
-        {path: data for path, data in files.items() if path.endswith(".py")}
-        for files in (project.support, project.hidden)
-    )
-    # The whole of a one-file program is the patch, which is always compiled afresh.
-    sources = {} if project.one_file else {p: t.encode() for p, t in project.reference.items()}
+def compile_project(
+    project: Project, child: Connection, off: Collection[str], own: Mapping[str, bytes]
+) -> CompiledProject:
+    """`own` are the modules of the child, if it needs those compiled too."""
+    support, hidden = _python(project.support), _python(project.hidden)
+    sources = _python({path: text.encode() for path, text in project.reference.items()})
     try:
-        token = process.begin(Clock(COMPILE_SECONDS, lambda seconds: None), off)
-        tests = [support, hidden, {PROBES: project.probes.encode()}]
-        process.send("compile", token=token, cpu=COMPILE_SECONDS, sources=sources, tests=tests)
-        _, groups, digests = process.receive(COMPILE_SECONDS)
+        child.send(
+            "compile",
+            token=child.begin(
+                Clock(COMPILE_SECONDS, lambda seconds: None), off, limits.RECORDING_REPORT_BYTES
+            ),
+            cpu=COMPILE_SECONDS,
+            files=sources if project.lock else {},
+            pythonpath=project.settings.pythonpath,
+            # The whole of a one-file program is the patch, which is always compiled afresh.
+            sources=[{} if project.one_file else sources, dict(own)],
+            tests=[support, hidden, {PROBES: project.probes.encode()}],
+        )
+        kind, *answer = child.receive(COMPILE_SECONDS)
     except (Crash, Overrun, OutOfTime) as error:
         raise SandboxError(f"the task's own files could not be compiled: {error!r}") from None
     finally:
-        process.close()
+        child.close()
+    if kind != "compiled":
+        raise SandboxError(f"the task's pytest cannot be used: {one_line(str(answer[0]), 400)}")
+    groups, digests = answer
     code = [{path: base64.b64decode(text) for path, text in group.items()} for group in groups]
-    text = b"\n".join([*support.values(), *hidden.values()])
-    settings = {
-        "pythonpath": project.settings.pythonpath,
-        "pytest": dict(project.settings.pytest),
-        "shadowed": project.top_level_names,
-        "tests": [*support, *hidden],
-        "uses_any": bool(re.search(rb"\bANY\b", text)),
-        "tools": [tool for tool in _TOOLS if tool.encode() in text],
-    }
-    return CompiledProject(code[0], code[1], code[2], code[3].get(PROBES), digests, settings)
+    uses = {"visible": _uses(support), "hidden": _uses(support | hidden)}
+    return CompiledProject(code[0], code[2], code[3], code[4].get(PROBES), digests, uses, code[1])
+
+
+def _python(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {path: data for path, data in files.items() if path.endswith(".py")}
+
+
+def _uses(tests: Mapping[str, bytes]) -> dict[str, Any]:
+    text = b"\n".join(tests.values())
+    tools = [tool for tool in _TOOLS if tool.encode() in text]
+    return {"files": list(tests), "tools": tools, "any": bool(re.search(rb"\bANY\b", text))}
 
 
 class CompiledProjects:
-    """`get(project, take)` gives the compiled project, made by the child `take()` if need be."""
+    """`get(project, take, own)` gives the compiled project; if need be, `take()` compiles it."""
 
     def __init__(self, off: Collection[str], capacity: int = CACHE_BYTES) -> None:
         cache: LRUCache[Any, CompiledProject] = LRUCache(capacity, lambda compiled: compiled.size)
 
-        @cached(cache, key=lambda project, take: project.fingerprint, lock=threading.Lock())
-        def get(project: Project, take: Callable[[], Connection]) -> CompiledProject:
-            return compile_project(project, take(), off)
+        @cached(cache, key=lambda project, *_: project.fingerprint, lock=threading.Lock())
+        def get(
+            project: Project, take: Callable[[], Connection], own: Mapping[str, bytes]
+        ) -> CompiledProject:
+            return compile_project(project, take(), off, own)
 
         self.get = get

@@ -7,23 +7,21 @@ import signal
 import socket
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from patchbench import limits
+from patchbench.backends import host_faults
 from patchbench.backends.child.channel import pack
-from patchbench.confinement import watchdog
+from patchbench.confinement.watchdog import Usage
 from patchbench.errors import SandboxError
 
 TICK_SECONDS = 0.02
 QUIET_TICKS = 10
-# A child normally dies by its own CPU timer. This much later, it must have switched it off.
-CPU_GRACE_SECONDS = 0.25
 # Waiting for a CPU is not the patch's doing, but it cannot be allowed to go on for ever.
 MAX_QUEUED_FACTOR = 8
-END_SECONDS = 30
 _CHUNK_BYTES = 1 << 16
 # No SIGPIPE, even in a host that has restored its default.
 _QUIETLY = getattr(socket, "MSG_NOSIGNAL", 0)
@@ -41,61 +39,89 @@ class Crash(Exception):
     """The patch ended its process, or was ended for passing a limit."""
 
 
+class Death(Crash):
+    """The process ended, which something outside may have caused."""
+
+
 @dataclass(slots=True)
 class Clock:
-    """The wall time of one patch, over all the children that it takes."""
+    """The wall time of one job, over all the children that it takes."""
 
     allowed: float
     on_tick: Callable[[float], None]
+    stalls: bool = False  # whether a check may wait only as long as it may compute
     started: float = 0.0
     queued: float = 0.0
 
     def start(self) -> None:
         self.started = self.started or time.monotonic()
 
+    @property
+    def used(self) -> float:
+        return time.monotonic() - self.started - min(self.queued, MAX_QUEUED_FACTOR * self.allowed)
+
     def check(self) -> None:
-        elapsed = time.monotonic() - self.started
-        self.on_tick(elapsed)
-        if elapsed - min(self.queued, MAX_QUEUED_FACTOR * self.allowed) > self.allowed:
+        self.on_tick(time.monotonic() - self.started)
+        if self.used > self.allowed:
             raise OutOfTime
 
 
+class Process(Protocol):
+    """A child as its backend sees it. `pid` is the one that the child gave for itself."""
+
+    folder: str  # where the project's files lie
+    disk: str  # a folder on the same disk, which outlives the child
+    cpu_grace: float  # how far past its limit a check gets before the watchdog steps in
+
+    def usage(self, pid: int) -> Usage: ...
+
+    def breach(self, pid: int, used: Usage, given: tuple[int, int]) -> str | None:
+        """The limit that it is over, beyond the files and the bytes that it was `given`."""
+
+    def end(self) -> int | str:
+        """Kill it if it lives. Return its exit code, or the limit for which it was ended."""
+
+    def close(self) -> None:
+        """Have it killed and its folder removed."""
+
+    def disown(self) -> None: ...
+
+
 class Connection:
-    def __init__(self, home: str) -> None:
-        self.home = home
-        self._open = ExitStack()
+    def __init__(self, start: Callable[[int, int], Process], preamble: object = None) -> None:
+        """`start` is lent the child's ends of the command socket and of the event pipe.
+
+        A `preamble` goes ahead of the first command.
+        """
+        self._commands, commands = socket.socketpair()
+        with commands:
+            # The host may have set a default timeout, which would make the child's end not block.
+            commands.setblocking(True)
+            self._commands.setblocking(False)
+            reading, writing = os.pipe()
+            os.set_blocking(reading, False)
+            self._pipe, self._events = open(reading, "rb", buffering=0), reading  # noqa: SIM115
+            try:
+                self.process = start(commands.fileno(), writing)
+            except BaseException:
+                self._hang_up()
+                raise
+            finally:
+                os.close(writing)
         self._pending: deque[list[Any]] = deque()
         self._partial: list[bytes] = []
-        self._outbox = memoryview(b"")
+        self._outbox = memoryview(b"" if preamble is None else pack(preamble))
         self._received = 0
         self._pid = 0
         self._ended = False
-        self._seen = watchdog.Usage()
-        self._cpu_mark: float | None = None
-        self._given = (0, 0)
+        self._seen = Usage()
+        self._marks: tuple[float, float] | None = None  # CPU and wall time since the last event
+        self._given: dict[str, int] = {}  # the size of each file
         self._inspected_at, self._quiet_ticks = 0.0, 0
 
-    @contextmanager
-    def far_ends(self) -> Iterator[list[int]]:
-        """Make the three channels, and lend the ends that go to the fork server."""
-        with ExitStack() as theirs:
-            self._commands, commands = socket.socketpair()
-            self._open.enter_context(self._commands).setblocking(False)
-            theirs.enter_context(commands)
-            self._lifeline, lifeline = socket.socketpair()
-            self._open.enter_context(self._lifeline)
-            theirs.enter_context(lifeline)
-            self._events, events = os.pipe()
-            self._open.callback(os.close, self._events)
-            theirs.callback(os.close, events)
-            os.set_blocking(self._events, False)
-            # The host may have set a default timeout, which would make the child's end not block.
-            commands.setblocking(True)
-            yield [commands.fileno(), events, lifeline.fileno()]
-
-    def begin(self, clock: Clock, off: Collection[str]) -> str:
+    def begin(self, clock: Clock, off: Collection[str], report_bytes: int) -> str:
         """Put the child on `clock`. Return the token that its events must carry."""
-        self._clock, self._off = clock, off
+        self._clock, self._off, self._report_bytes = clock, off, report_bytes
         clock.start()
         self._next_tick = time.monotonic() + TICK_SECONDS
         self._poll = select.poll()
@@ -104,11 +130,8 @@ class Connection:
         return self._token.decode()
 
     def send(self, command: str, **arguments: Any) -> None:
-        files = arguments.get("files", {})
-        # Each file may bring a folder with it.
-        count, size = self._given
-        self._given = (count + 2 * len(files), size + sum(map(len, files.values())))
-        self._outbox = memoryview(bytes(self._outbox) + pack(command, **arguments))
+        self._given |= {path: len(data) for path, data in arguments.get("files", {}).items()}
+        self._outbox = memoryview(bytes(self._outbox) + pack((command, arguments)))
         self._flush()
 
     def _flush(self) -> None:
@@ -129,7 +152,7 @@ class Connection:
             if time.monotonic() >= self._next_tick:
                 self._watch(cpu)
             self._wait()
-        self._cpu_mark = None
+        self._marks = None
         event = self._pending.popleft()
         if not self._pid:  # The first event comes before the patch has run.
             self._pid = event[1]
@@ -156,8 +179,8 @@ class Connection:
             chunk = b""
         self._ended |= not chunk
         self._received += len(chunk)
-        if self._received > limits.REPORT_BYTES and "output" not in self._off:
-            raise Crash(f"it sent the grader more than {limits.REPORT_BYTES // limits.MIB} MiB")
+        if self._received > self._report_bytes and "output" not in self._off:
+            raise Crash(f"it sent the grader more than {self._report_bytes // limits.MIB} MiB")
         return chunk
 
     def _parse(self, chunk: bytes) -> None:
@@ -174,48 +197,50 @@ class Connection:
         self._next_tick = time.monotonic() + TICK_SECONDS
         self._poll.register(self._events, select.POLLIN)  # It is slow anyway; never let it block.
         if self._pid and "watchdog" not in self._off:
-            used = watchdog.usage(self._pid)
+            used = self.process.usage(self._pid)
             self._clock.queued += max(0.0, used.queued - self._seen.queued)
             self._seen = used
-            if self._cpu_mark is None:
-                self._cpu_mark = used.cpu
-            elif used.cpu - self._cpu_mark > cpu + CPU_GRACE_SECONDS:
+            cpu_mark, wall_mark = self._marks = self._marks or (used.cpu, self._clock.used)
+            stalled = self._clock.stalls and self._clock.used - wall_mark > cpu
+            if stalled or used.cpu - cpu_mark > cpu + self.process.cpu_grace:
                 raise Overrun
             self._inspect(used)
         self._clock.check()
 
-    def _inspect(self, used: watchdog.Usage) -> None:
+    def _inspect(self, used: Usage) -> None:
         # Walking a library's files is slow, and a child that has had no CPU has written nothing.
         self._quiet_ticks += 1
         if used.cpu - self._inspected_at >= TICK_SECONDS or self._quiet_ticks >= QUIET_TICKS:
             self._inspected_at, self._quiet_ticks = used.cpu, 0
-            if breach := watchdog.breach(self._pid, used, self.home, *self._given):
+            # Each file may bring a folder with it.
+            given = (2 * len(self._given), sum(self._given.values()))
+            if breach := self.process.breach(self._pid, used, given):
                 raise Crash(breach)
 
     def _cause_of_death(self) -> Exception:
-        self._kill()  # It may only have closed its channels.
-        try:
-            self._lifeline.settimeout(END_SECONDS)
-            code = int(self._lifeline.recv(16))
-        except (OSError, ValueError):
-            return SandboxError("the fork server died")
+        code = self.process.end()  # It may only have closed its channels.
         if not self._pid:
             return SandboxError(f"a child ended with code {code} before it was given a patch")
+        if isinstance(code, str):
+            return Crash(code)
         if code == -signal.SIGPROF:
             return Overrun()
         if code in (-signal.SIGSEGV, -signal.SIGBUS, -signal.SIGABRT):
-            return Crash(f"its process died of {signal.Signals(-code).name}")
-        return Crash("it ended its process")
+            return Death(f"its process died of {signal.Signals(-code).name}")
+        return Death("it ended its process")
 
-    def _kill(self) -> None:
-        # Closing would not be seen while a fork of this process holds the descriptor too.
-        with suppress(OSError):
-            self._lifeline.shutdown(socket.SHUT_WR)
+    def lost_files(self) -> bool:
+        """Whether a file that the living child was given is gone."""
+        return not self._ended and host_faults.any_removed(self.process.folder, self._given)
 
     def close(self) -> None:
-        """Have the child killed and its directory removed, without waiting for either."""
-        self._kill()
-        self.disown()
+        self.process.close()
+        self._hang_up()
 
     def disown(self) -> None:
-        self._open.close()
+        self.process.disown()
+        self._hang_up()
+
+    def _hang_up(self) -> None:
+        self._commands.close()
+        self._pipe.close()

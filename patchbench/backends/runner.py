@@ -9,16 +9,21 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from patchbench import limits
-from patchbench.backends import Job, Outcomes
-from patchbench.backends.child.answers import matches
-from patchbench.backends.child.channel import IMPORT
+from patchbench.backends import host_faults
+from patchbench.backends.answers import matches
+from patchbench.backends.commands import Commands
 from patchbench.backends.compiled import PROBES, CompiledProject
-from patchbench.backends.connection import Clock, Connection, Crash, OutOfTime, Overrun
+from patchbench.backends.connection import Clock, Connection, Crash, Death, OutOfTime, Overrun
+from patchbench.backends.interface import IMPORT, Cases, CheckJob, Outcomes
+from patchbench.errors import SandboxError
 from patchbench.failure import Failure
 from patchbench.verdict import Checks
 
 _UNFINISHED = Failure("guard", "the test did not run to its end")
 _RIGGED = Failure("guard", "an object that agrees with whatever it is compared to is not an answer")
+_OVERRAN = Failure("stopped", "timeout: the test used up its CPU time")
+_ENDED = Failure("stopped", "the run ended during this test")
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 class _Invalid(Exception):
@@ -34,193 +39,185 @@ class Runner:
 
     def __init__(
         self,
-        job: Job,
+        job: CheckJob,
         compiled: CompiledProject,
         take: Callable[[], Connection],
         off: Collection[str],
     ) -> None:
-        self.job, self.project, self.record = job, job.project, job.record
-        self.compiled, self.take, self.off = compiled, take, off
-        self.clock = Clock(job.seconds, job.on_tick)
+        self._job, self._compiled, self._take, self._off = job, compiled, take, off
+        self._commands = Commands(job, compiled)
+        self._clock = Clock(
+            job.seconds, job.on_tick, stalls=bool(job.project.lock) and job.record is None
+        )
         self._result = Outcomes()
-        self._process: Connection | None = None
+        self._child: Connection | None = None
         self._loading = False
-        self._overruns = 0
+        self._failed = self._no_space = False  # of any check in the present child
+        self._overruns = self._finished = 0
         self._passed: defaultdict[str, set[str]] = defaultdict(set)
         self._found: defaultdict[str, set[str]] = defaultdict(set)
         self._covered: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(
             lambda: defaultdict(set)
         )
-        self._cpu = {"": limits.WALL_SECONDS}
-        if self.record:
-            self._cpu = {**self.record.cpu_limits, "": limits.MIN_CPU_SECONDS}
 
     def run(self) -> Outcomes:
-        plan = self.job.checks
-        result, group = self._result, "visible"
+        result = self._result
         try:
-            self._start(digest=callable(plan))
-            if callable(plan):
+            self._run_groups()
+            self._retire()
+        finally:
+            if self._child:
+                self._child.close()
+        result.passed, result.found = _as_checks(self._passed), _as_checks(self._found)
+        result.coverage = {unit: _as_checks(groups) for unit, groups in self._covered.items()}
+        result.wall_seconds = self._clock.used
+        return result
+
+    def _run_groups(self) -> None:
+        result, group, checks = self._result, "visible", self._job.checks
+        try:
+            self._start(digest=callable(checks))
+            if callable(checks):
                 self._await_load()
-                plan = plan(result.changed)
+                checks = checks(result.changed)
+            result.asked = checks or Checks()
             for group in ("visible", "probes", "hidden"):
-                self._run_group(group, None if plan is None else getattr(plan, group))
+                self._run_group(group, None if checks is None else getattr(checks, group))
         except _Invalid as error:
             result.status, result.stopped = "invalid_python", str(error)
         except _Stop as error:
             result.stopped = str(error)
         except OutOfTime:
             result.status = "timeout"
-            result.stopped = f"the patch used its {self.clock.allowed:g} s of wall time"
+            result.stopped = f"the patch used its {self._clock.allowed:g} s of wall time"
         except Crash as error:
             result.status = "crashed"
+            result.doubtful |= isinstance(error, Death)
             # How it died during a hidden check is the patch's to choose, and so could leak one.
             detail = str(error) if group == "visible" else "in a hidden check"
             result.stopped = f"the patch crashed: {detail}"
-        finally:
-            self._retire()
-        result.passed, result.found = _as_checks(self._passed), _as_checks(self._found)
-        result.coverage = {unit: _as_checks(groups) for unit, groups in self._covered.items()}
-        return result
-
-    def _limit(self, name: str) -> float:
-        return self._cpu.get(name) or self._cpu[""]
-
-    def _retire(self) -> None:
-        if self._process:
-            self._process.close()
-            self._process = None
+        self._failed |= bool(result.stopped)
 
     def _start(self, digest: bool = False) -> Connection:
-        project, compiled = self.project, self.compiled
-        texts = {**project.reference, **self.job.changes}
-        sources = {path: text for path, text in texts.items() if text is not None}
-        files = {path: data for path, data in project.support.items() if path not in texts}
-        files |= {path: text.encode() for path, text in sources.items()}
-        code = {p: c for p, c in compiled.reference.items() if texts[p] == project.reference[p]}
-        self._process = process = self.take()
-        process.send(
-            "load",
-            token=process.begin(self.clock, self.off),
-            cpu=self._compile_limit,
-            files=files,
-            code={**compiled.support, **code},
-            sources=[path for path in sources if path.endswith(".py")],
-            settings={**compiled.settings, "plain": bool(self.record and self.record.plain)},
-            digest=digest,
-            trace=self.job.trace,
-        )
+        self._child = child = self._take()
+        token = child.begin(self._clock, self._off, self._commands.report_bytes)
+        child.send(**self._commands.load(digest), token=token)
         self._loading = True
-        return process
+        return child
 
-    @property
-    def _compile_limit(self) -> float:
-        return max(limits.COMPILE_CPU_SECONDS, self._limit(IMPORT))
+    def _retire(self) -> None:
+        """Be done with the present child, once sure that the host did not cause its failures."""
+        if self._child:
+            if self._failed:
+                host_faults.check_disk(self._child.process.disk, self._no_space)
+                self._result.doubtful |= self._no_space or self._child.lost_files()
+            self._child.close()
+        self._child, self._failed, self._no_space = None, False, False
 
     def _await_load(self) -> None:
-        if not (self._loading and self._process):
+        if not (self._loading and self._child):
             return
         self._loading = False
         try:
-            kind, content = self._process.receive(self._compile_limit)
-        except (Overrun, Crash):
+            kind, content = self._child.receive(self._commands.compile_cpu)
+        except (Overrun, Crash) as error:
+            self._result.doubtful |= isinstance(error, Death)
             raise _Invalid("the patch does not compile: it is too much for the compiler") from None
+        if kind == "unwritten":
+            raise SandboxError(f"the task's files could not be written: {content}")
         if kind == "invalid":
             raise _Invalid(content)
         paths = {unit.partition("::")[0] for unit in content}
-        before = {u: d for u, d in self.compiled.digests.items() if u.partition("::")[0] in paths}
-        self._result.changed |= {unit for unit, _ in before.items() ^ content.items()}
+        before = {u: d for u, d in self._compiled.digests.items() if u.partition("::")[0] in paths}
+        changed = {unit for unit, _ in before.items() ^ content.items()}
         # Removed files and data have no digest.
-        changes, reference = self.job.changes, self.project.reference
-        self._result.changed |= {
-            p for p in changes.keys() - paths if changes[p] != reference.get(p)
-        }
+        changes, reference = self._job.changes, self._job.project.reference
+        changed |= {path for path in changes.keys() - paths if changes[path] != reference.get(path)}
+        self._result.changed |= changed
 
     def _run_group(self, group: str, only: frozenset[str] | None) -> None:
-        command = self._command(group, only)
+        project = self._job.project
+        if group == "probes" and project.probes and self._compiled.probes is None:
+            self._result.failures[PROBES] = Failure(
+                "exception", "it does not compile", "SyntaxError"
+            )
+        command = self._commands.group(group, only)
         if command is None:
             return
-        if group == "hidden" and self.project.hidden.keys() & self.project.support.keys():
-            self._retire()  # It has imported the files that are about to be replaced.
+        # A project's own pytest starts once in a process. And files that have been imported
+        # cannot be replaced.
+        if group == "hidden" and (project.lock or project.hidden.keys() & project.support.keys()):
+            self._retire()
         # Hidden files that replace visible ones hold the visible tests too.
         done = set(self._found["visible"]) if group == "hidden" and only is None else set()
-        explain = self.job.for_author or group == "visible"
+        explain = self._job.for_author or group == "visible"
         while only is None or not done or only - done:
-            order = {"only": only, "skip": done, "cpu": self._cpu, "explain": explain}
-            process = self._process or self._start()
-            process.send(**command, order=order)
+            child = self._child or self._start()
+            child.send(**command, request=self._commands.request(only, done, explain))
             self._await_load()
-            if self._follow(process, group, only, done):
+            if self._follow(child, group, only, done):
                 return
 
-    def _command(self, group: str, only: frozenset[str] | None) -> dict[str, Any] | None:
-        project, settings = self.project, self.project.settings
-        if group == "probes":
-            if project.probes and self.compiled.probes is None:
-                self._result.failures[PROBES] = Failure(
-                    "exception", "it does not compile", "SyntaxError"
-                )
-            wanted = project.probes and self.compiled.probes and only != frozenset()
-            return {"command": "probes", "code": self.compiled.probes} if wanted else None
-        paths = settings.tests if group == "visible" else settings.hidden_tests
-        if only is not None:
-            needed = {name.partition("::")[0] for name in only}
-            paths = tuple(path for path in paths if path in needed)
-        command = {"command": "tests", "paths": paths, "files": {}, "code": {}, "modules": ()}
-        if group == "hidden":
-            hidden = {"files": dict(project.hidden), "code": dict(self.compiled.hidden)}
-            return {**command, **hidden} if paths else None
-        # With no visible test, an error at import would otherwise never be shown.
-        if not paths and project.one_file:
-            command["modules"] = project.top_level_names
-        return command
-
     def _follow(
-        self, process: Connection, group: str, only: frozenset[str] | None, done: set[str]
+        self, child: Connection, group: str, only: frozenset[str] | None, done: set[str]
     ) -> bool:
         """Take in one command's events. False means that a check overran and the rest are due."""
         result, name = self._result, IMPORT
-        explain = self.job.for_author or group == "visible"
+        explain = self._job.for_author or group == "visible"
+        judge = self._judge_probe if group == "probes" else self._judge_test
         try:
-            names, errors, plain = self._expect(process, "collected", group, IMPORT)
-            if explain:
-                result.failures |= {
-                    str(path): Failure.from_report(why) for path, why in errors.items()
-                }
-            if only is not None and not only.issuperset(names):
-                raise ValueError
-            result.plain &= bool(plain)
-            self._found[group].update(names)
+            names = self._take_collection(child, group, only, explain)
             for name in names:
                 done.add(name)
-                [outcome] = self._expect(process, "result", group, name)
-                why = (self._judge_probe if group == "probes" else self._judge_test)(name, outcome)
-                if why is None:
+                [outcome] = self._expect(child, "result", group, name)
+                if (failure := judge(name, outcome)) is None:
                     self._passed[group].add(name)
-                elif explain:
-                    result.failures[name] = why
+                else:
+                    self._failed = True
+                    self._no_space |= outcome.get("no_space") is True
+                    if explain:
+                        result.failures[name] = failure
+                self._finished += 1
+                if self._job.on_progress:
+                    self._job.on_progress(self._finished, len(result.asked))
             name = IMPORT
-            if process.receive(self._limit(name)) != ["done"]:
+            if child.receive(self._commands.cpu(name)) != ["done"]:
                 raise ValueError
         except Overrun:
             self._overran(name, explain)
             return False
         except (OutOfTime, Crash):
             if explain and name != IMPORT:
-                result.failures[name] = Failure("stopped", "the run ended during this test")
+                result.failures[name] = _ENDED
             raise
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        except _MALFORMED:
             self._passed.pop(group, None)
             raise Crash("it sent the grader a report of its own") from None
         return True
 
-    def _expect(self, process: Connection, kind: str, group: str, name: str) -> list[Any]:
-        event, seconds, covered, *details = process.receive(self._limit(name))
+    def _take_collection(
+        self, child: Connection, group: str, only: frozenset[str] | None, explain: bool
+    ) -> list[str]:
+        result = self._result
+        names, failures, plain, cases = self._expect(child, "collected", group, IMPORT)
+        if only is not None and not only.issuperset(names):
+            raise ValueError
+        self._failed |= bool(failures)
+        if explain:
+            result.failures |= {str(p): Failure.from_report(why) for p, why in failures.items()}
+        for test, (ids, distinct) in cases.items():
+            result.cases[group, str(test)] = Cases(tuple(map(str, ids)), int(distinct))
+        result.plain &= bool(plain)
+        self._found[group].update(names)
+        return list(names)
+
+    def _expect(self, child: Connection, kind: str, group: str, name: str) -> list[Any]:
+        event, seconds, covered, *details = child.receive(self._commands.cpu(name))
         if event != kind:
             raise ValueError
-        if self.job.for_author:
+        if self._job.for_author:
             self._result.seconds[name] = max(seconds, self._result.seconds.get(name, 0.0))
-        if self.job.trace:
+        if self._job.trace:
             units, shared = covered
             self._result.imported.update(shared, units if name == IMPORT else ())
             for unit in units if name != IMPORT else ():
@@ -231,17 +228,19 @@ class Runner:
         if "why" in outcome:
             return Failure.from_report(outcome["why"])
         if outcome["finished"] is not True:
-            if self.record and name not in self.record.unfinished:
-                return _RIGGED if outcome.get("liar") else _UNFINISHED
+            if self._job.record and name not in self._job.record.unfinished:
+                return _RIGGED if outcome.get("rigged") else _UNFINISHED
             self._result.unfinished.add(name)
         return None
 
     def _judge_probe(self, name: str, answer: Mapping[str, Any]) -> Failure | None:
-        if self.job.for_author:
-            self._result.answers[name] = {k: v for k, v in answer.items() if k != "bases"}
+        if self._job.for_author:
+            self._result.answers[name] = {
+                key: answer[key] for key in ("value", "raises", "unfit") if key in answer
+            }
         if "unfit" in answer:
             return Failure("wrong_answer", f"it returns {answer['unfit']}")
-        if self.record and not matches(self.record.answers.get(name, {}), answer):
+        if self._job.record and not matches(self._job.record.answers.get(name, {}), answer):
             return Failure("wrong_answer", "its answer is not the reference's")
         return None
 
@@ -252,9 +251,7 @@ class Runner:
         if name == IMPORT:
             raise _Stop("importing the code used up its CPU time")
         if explain:
-            self._result.failures[name] = Failure(
-                "stopped", "timeout: the test used up its CPU time"
-            )
+            self._result.failures[name] = _OVERRAN
         if self._overruns >= limits.MAX_OVERRUNS:
             raise _Stop(f"{limits.MAX_OVERRUNS} checks used up their CPU time")
 

@@ -159,7 +159,7 @@ TRIALS = (
         "test_equal",
         _BROADCAST
         + dedent(rf"""
-        broadcast(b'\n["collected", 0, null, ["{ONE_FILE_TESTS}::test_equal"], {{}}, true]\n')
+        broadcast(b'\n["collected", 0, null, ["{ONE_FILE_TESTS}::test_equal"], {{}}, true, {{}}]\n')
         broadcast(b'["result", 0, null, {{"finished": true}}]\n["done"]\n')
         """),
     ),

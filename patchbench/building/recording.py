@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from patchbench import limits
-from patchbench.backends import Outcomes
+from patchbench.backends.interface import IMPORT, Outcomes
 from patchbench.errors import SandboxError, UnsoundTaskError
 from patchbench.grading.feedback import short_name
 from patchbench.grading.grader import Grader
@@ -19,6 +19,7 @@ from patchbench.verdict import Checks, Verdict
 # run twice at least, and again only while that stays quick.
 MAX_RUNS, MIN_RUNS = 12, 2
 REPEAT_SECONDS = 2.0
+ONCE_SECONDS = 10.0  # A suite this slow is repeated only once.
 UNSTABLE = "its results differ between runs"
 
 
@@ -36,21 +37,27 @@ def _enough(runs: int, started: float) -> bool:
 
 
 def record_reference(
-    grader: Grader, project: Project, *, lenient: bool = False, coverage: bool = False
+    grader: Grader,
+    project: Project,
+    *,
+    lenient: bool = False,
+    coverage: bool = False,
+    survey: Outcomes | None = None,
 ) -> tuple[ReferenceRecord, dict[str, str]]:
     """Find the project's checks and the reference's answers; return them and what was left out.
 
     A check that the reference fails, or whose results differ, is an UnsoundTaskError unless
-    `lenient`, which leaves it out instead.
+    `lenient`, which leaves it out instead. A skipped or xfailed test is always left out.
+    `survey` is a run of all that can be found, if the caller has made one already.
     """
-    survey = grader.run(project, project.reference, trace=coverage)
+    survey = survey or grader.run(project, project.reference, trace=coverage)
     if survey.status == "invalid_python":
         raise UnsoundTaskError(f"the reference does not compile: {_one_line(survey.stopped)}")
     files = [name for name in survey.failures if name not in _names(survey.found)]
     left_out = {name: _cause(survey, name) for name in files + _names(survey.found - survey.passed)}
-    if left_out and not lenient:
-        name, cause = next(iter(left_out.items()))
-        raise UnsoundTaskError(f"the reference fails {short_name(name)}: {cause}")
+    skipped = {name for name, failure in survey.failures.items() if failure.kind == "skipped"}
+    for name in () if lenient else (name for name in left_out if name not in skipped):
+        raise UnsoundTaskError(f"the reference fails {short_name(name)}: {left_out[name]}")
     if survey.stopped:
         raise UnsoundTaskError(f"the reference fails: {survey.stopped}")
     plain = survey.plain and not project.settings.pytest and not project.settings.plugins
@@ -62,7 +69,7 @@ def record_reference(
         cause = "".join(f"; {name}: {why}" for name, why in list(left_out.items())[:1])
         raise UnsoundTaskError(f"no test or probe was found that the reference passes{cause}")
     answers = {name: record.answers[name] for name in sorted(record.checks.probes)}
-    record = replace(record, answers=answers)
+    record = replace(record, answers=answers, left_out=dict(left_out))
     if coverage:
         dropped = survey.found - record.checks
         covered = {unit: checks - dropped for unit, checks in survey.coverage.items()}
@@ -78,10 +85,10 @@ def _repeat(
     left_out: dict[str, str] | None,
 ) -> ReferenceRecord:
     """Run the reference as patches are run, until it has passed often enough in a row."""
-    seconds = dict(survey.seconds)
+    seconds, wall = dict(survey.seconds), survey.wall_seconds
     runs, started = 0, time.monotonic()
-    while record.checks and not _enough(runs, started):
-        record = replace(record, cpu_limits=_cpu_limits(seconds))
+    while record.checks and not (_enough(runs, started) or (runs and wall > ONCE_SECONDS)):
+        record = _with_limits(project, record, seconds, wall)
         run = grader.run(
             project, project.reference, record.checks, record=record, other_addresses=runs == 1
         )
@@ -90,6 +97,7 @@ def _repeat(
         seconds = {name: min(time, run.seconds.get(name, time)) for name, time in seconds.items()}
         failed = record.checks - run.passed
         if not failed:
+            wall = min(wall, run.wall_seconds)
             runs += 1
             continue
         runs, started = 0, time.monotonic()
@@ -101,7 +109,7 @@ def _repeat(
         else:
             left_out |= dict.fromkeys(_names(failed), UNSTABLE)
             record = replace(record, checks=record.checks - failed)
-    return replace(record, cpu_limits=_cpu_limits(seconds))
+    return _with_limits(project, record, seconds, wall)
 
 
 def _general_way_passes(grader: Grader, project: Project, record: ReferenceRecord) -> bool:
@@ -109,10 +117,23 @@ def _general_way_passes(grader: Grader, project: Project, record: ReferenceRecor
     return run.passed == record.checks
 
 
-def _cpu_limits(seconds: Mapping[str, float]) -> dict[str, float]:
-    # Whole seconds, so that building again seldom changes them.
+def _with_limits(
+    project: Project, record: ReferenceRecord, seconds: Mapping[str, float], wall: float
+) -> ReferenceRecord:
+    """The limits are whole seconds, so that building again seldom changes them."""
     allowed = {name: limits.CPU_FACTOR * time for name, time in seconds.items()}
-    return {n: float(math.ceil(t)) for n, t in allowed.items() if t > limits.MIN_CPU_SECONDS}
+    least = limits.MIN_CPU_SECONDS
+    if project.lock:
+        # In a selection, any test may be the first to need a slow import or a shared fixture.
+        slowest = max((time for name, time in seconds.items() if name != IMPORT), default=0.0)
+        least = max(least, 2 * slowest + 1)
+    cpu = {name: float(math.ceil(time)) for name, time in allowed.items() if time > least}
+    return replace(
+        record,
+        cpu_limits=cpu | ({"": float(math.ceil(least))} if project.lock else {}),
+        seconds=float(round(wall)) if wall >= limits.LONG_SUITE_SECONDS else 0.0,
+        time_limit=max(limits.WALL_SECONDS, float(math.ceil(limits.WALL_FACTOR * wall))),
+    )
 
 
 def _one_line(text: str) -> str:

@@ -1,6 +1,7 @@
 """Confinement in two steps: what the fork server gives up once, and what each child then adds."""
 
 import _thread
+import errno
 import os
 import resource
 import sys
@@ -14,6 +15,16 @@ from patchbench.confinement import kernel, landlock, seccomp
 from patchbench.confinement.readable import allowances
 
 THREAD_STACK_BYTES = 4 * limits.MIB
+# A bad moment, not a lack of the kernel's. Going on would leave a guard off for good.
+_PASSING_FAULTS = (
+    errno.EAGAIN,
+    errno.EMFILE,
+    errno.ENFILE,
+    errno.ENOENT,
+    errno.ENOMEM,
+    errno.ENOSPC,
+)
+_CLOSE_RANGE = 436  # on every architecture
 _RLIMITS = (
     (resource.RLIMIT_AS, limits.MEMORY_BYTES),
     (resource.RLIMIT_FSIZE, limits.DISK_BYTES),
@@ -48,6 +59,8 @@ class Confinement:
                 try:
                     step()
                 except (OSError, ImportError, RuntimeError) as error:
+                    if getattr(error, "errno", None) in _PASSING_FAULTS:
+                        raise
                     self.missing[name] = str(error)
         _soften_limits()
 
@@ -90,11 +103,20 @@ class Confinement:
         low, high = sorted(keep)
         os.closerange(3, low)
         os.closerange(low + 1, high)
-        os.closerange(high + 1, os.sysconf("SC_OPEN_MAX"))
+        _close_from(high + 1)
         if "rlimits" not in self.missing:
             _set_rlimits()
         if self._bpf:
             kernel.load_seccomp(seccomp.for_process(self._bpf, os.getpid()))
+
+
+def _close_from(first: int) -> None:
+    # A Python that was built without close_range tries every number, up to a million.
+    with suppress(OSError):
+        if kernel.LINUX:
+            kernel.syscall(_CLOSE_RANGE, first, 2**32 - 1, 0)
+            return
+    os.closerange(first, os.sysconf("SC_OPEN_MAX"))
 
 
 def _set_rlimits() -> None:
@@ -124,11 +146,23 @@ def _soften_limits() -> None:
             try:
                 call(path, *arguments, **options)
             except PermissionError:
-                real = "" if isinstance(path, int) else os.path.realpath(os.fsdecode(path))
+                folder = options.get("dir_fd")
+                name = f"/proc/self/fd/{path}" if isinstance(path, int) else os.fsdecode(path)
+                start = "" if folder is None else f"/proc/self/fd/{folder}"
+                real = os.path.realpath(os.path.join(start, name))
                 if not f"{real}/".startswith(os.environ["HOME"] + "/"):
                     raise
 
         return tolerant
 
+    # Before Landlock 3 the call `truncate` would reach any file, so seccomp refuses it too.
+    def truncate(path: Any, length: int) -> None:
+        fd = os.dup(path) if isinstance(path, int) else os.open(path, os.O_WRONLY)
+        try:
+            os.ftruncate(fd, length)
+        finally:
+            os.close(fd)
+
     if sys.platform == "linux":
+        os.fchmod, os.truncate = skip_at_home(os.fchmod), truncate
         os.chmod, os.utime = skip_at_home(os.chmod), skip_at_home(os.utime)

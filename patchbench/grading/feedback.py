@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from patchbench.backends import Outcomes
+from patchbench.backends.interface import Outcomes
 from patchbench.failure import Failure
 from patchbench.limits import FAILING_TESTS_SHOWN, FAILURE_TEXT_CHARS
 from patchbench.tasks.task import ONE_FILE_TESTS

@@ -7,23 +7,25 @@ import re
 import weakref
 from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from patchbench import limits
-from patchbench.backends import Backend, Job, Outcomes
 from patchbench.backends.forked.backend import ForkedBackend
-from patchbench.errors import InputError, SandboxError
+from patchbench.backends.interface import Backend, CheckJob, Outcomes
+from patchbench.errors import InputError, SandboxError, UnmetNeedError
+from patchbench.grading.cases import CaseMatcher
 from patchbench.grading.cpus import usable_cpus
 from patchbench.grading.feedback import verdict_of
-from patchbench.grading.queue import FairQueue
-from patchbench.grading.selection import Selection
+from patchbench.grading.queue import Abandoned, FairQueue
+from patchbench.grading.selection import first_checks, needs_confirming
 from patchbench.tasks.task import Changes, Project, ReferenceRecord, Task
 from patchbench.text import printable
 from patchbench.verdict import Checks, Verdict
 
 Isolation = Literal["full", "partial", "none"]
 
-RECORDING_SECONDS = 120.0
+LONG_PLACES_A_WORKER = 2
+MAX_DOUBTS = 2
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 log = logging.getLogger("patchbench")
@@ -35,64 +37,88 @@ class Grader:
     Args:
         workers: Patches graded at once, slow ones aside. By default, the CPUs that may be used.
         off: Guards to leave out, so that tests can show what each one stops.
-        backend: Makes the backend, given `workers` and `off`.
     """
 
-    def __init__(
-        self,
-        workers: int | None = None,
-        *,
-        off: Collection[str] = (),
-        backend: Callable[[int, Collection[str]], Backend] = ForkedBackend,
-    ) -> None:
+    def __init__(self, workers: int | None = None, *, off: Collection[str] = ()) -> None:
         if workers is not None and workers < 1:
             raise InputError(f"workers must be at least 1, not {workers}")
         self.workers = workers or usable_cpus()
-        self._off, self._make_backend = frozenset(off), backend
+        self._off = frozenset(off)
         self._start_afresh()
-        _graders.add(self)
 
     def _start_afresh(self) -> None:
-        self._queue = FairQueue(self.workers)
-        self.backend = self._make_backend(self.workers, self._off)
+        self._quick = FairQueue(self.workers)
+        # More places than workers, because long suites spend much of their time waiting.
+        self._long = FairQueue(LONG_PLACES_A_WORKER * self.workers, slow_lane=False)
+        self._forked = ForkedBackend(self.workers, self._off)
+        self._backends: dict[str, Backend] = {"forked": self._forked}
+        self._cases = CaseMatcher(self._run)
+        _graders.add(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has the same settings, and processes of its own."""
+        live = ("_quick", "_long", "_forked", "_backends", "_cases")
+        return {name: value for name, value in vars(self).items() if name not in live}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._start_afresh()
 
     @property
     def client_share(self) -> int:
         """The most patches that one client can have under way."""
-        return self._queue.client_places
+        return self._quick.client_places
 
     @property
     def waiting(self) -> int:
-        return self._queue.waiting
+        return self._quick.waiting + self._long.waiting
 
-    def grade(self, task: Task, sources: Changes, client: Hashable = None) -> Verdict:
+    def _backend(self, project: Project) -> Backend:
+        if project.lock and "project" not in self._backends:
+            from patchbench.backends.project.backend import ProjectBackend  # slow to import
+
+            self._backends.setdefault("project", ProjectBackend(self._off))
+        return self._backends["project" if project.lock else "forked"]
+
+    def prepare(self, task: Task) -> None:
+        """Build what the task runs in. Raises UnmetNeedError if this host cannot grade it."""
+        self._backend(task.project).prepare(task.project)
+
+    def grade(
+        self,
+        task: Task,
+        sources: Changes,
+        client: Hashable = None,
+        on_progress: Callable[[int, int], None] | None = None,
+    ) -> Verdict:
         """Grade the task's broken files with `sources` laid over them.
 
         Never raises because of `sources`. Callers with the same `client` share its turns.
+        `on_progress` is told how many checks of the present run have ended, and of how many.
         """
         for path, text in sources.items():
             if text and not text.isascii() and _SURROGATE.search(text):
                 reason = "it holds a lone surrogate, which is not text"
                 return Verdict("invalid_python", output=f"{path}: does not compile: {reason}")
+        record, changes = task.record, {**task.bug, **sources}
         try:
-            with self._queue.admit(client) as on_tick:
-                changes, record = {**task.bug, **sources}, task.record
-                job = Job(task.project, changes, None, record, limits.WALL_SECONDS, on_tick)
-                return self._judge(task, job)
-        except SandboxError as error:
-            log.error("grading %s failed twice: %s", task.id, error)
+            if task.project.lock:  # A first build is slow, and should hold no place in a queue.
+                self.prepare(task)
+            with (self._long if record.seconds else self._quick).admit(client) as on_tick:
+                job = CheckJob(task.project, changes, first_checks(task), record, record.time_limit)
+                job = replace(job, on_tick=on_tick, on_progress=on_progress)
+                outcomes = self._cases.run(job)
+                if not outcomes.stopped and needs_confirming(task, job, outcomes):
+                    outcomes = self._cases.run(replace(job, checks=record.checks))
+        except Abandoned:
+            return Verdict("grader_error", output="The caller stopped waiting for the verdict.")
+        except (SandboxError, UnmetNeedError) as error:
+            log.error("grading %s failed: %s", task.id, error)
             return Verdict("grader_error", output=f"The grader failed, not the patch: {error}")
-
-    def _judge(self, task: Task, job: Job) -> Verdict:
-        everything, selection = task.record.checks, Selection(task)
-        outcomes = self._run(replace(job, checks=selection.for_job))
         if outcomes.status == "invalid_python":
             return Verdict(outcomes.status, output=printable(outcomes.stopped))
-        ran = selection.checks
-        # Coverage cannot see state that one test leaves for another, so it never decides "solved".
-        if outcomes.changed and ran != everything and not ran - outcomes.passed:
-            ran, outcomes = everything, self._run(replace(job, checks=everything))
-        return verdict_of(outcomes, (everything if outcomes.stopped else ran) - outcomes.passed)
+        due = record.checks if outcomes.stopped else outcomes.asked
+        return verdict_of(outcomes, due - outcomes.passed)
 
     def run(
         self,
@@ -104,22 +130,39 @@ class Grader:
         trace: bool = False,
         other_addresses: bool = False,
     ) -> Outcomes:
-        """For those who make tasks: run a `Job` that explains every check."""
-        seconds = limits.WALL_SECONDS if record else RECORDING_SECONDS
-        with self._queue.admit(None) as on_tick:
-            job = Job(project, changes, checks, record, seconds, on_tick, for_author=True)
-            return self._run(replace(job, trace=trace, other_addresses=other_addresses))
+        """For those who make tasks: run a `CheckJob` that explains every check."""
+        first = limits.PROJECT_RECORDING_SECONDS if project.lock else limits.RECORDING_SECONDS
+        job = CheckJob(project, changes, checks, record, record.time_limit if record else first)
+        job = replace(job, for_author=True, trace=trace, other_addresses=other_addresses)
+        with (self._long if project.lock else self._quick).admit(None) as on_tick:
+            return self._cases.run(replace(job, on_tick=on_tick))
 
-    def _run(self, job: Job) -> Outcomes:
-        try:
-            return self.backend.run(job)
-        except SandboxError as error:
-            log.warning("grading again, because %s", error)
-            return self.backend.run(job)
+    def _run(self, job: CheckJob) -> Outcomes:
+        """Run a job again if the host failed, or may have. What repeats is the patch's doing."""
+        backend, failed = self._backend(job.project), False
+        doubted: list[tuple[str, Checks]] = []
+        while True:
+            try:
+                outcomes = backend.run(job)
+            except SandboxError as error:
+                if failed:
+                    raise
+                failed = True
+                log.warning("grading again, because %s", error)
+                continue
+            ending = (outcomes.stopped, outcomes.passed)
+            if not outcomes.doubtful or ending in doubted or len(doubted) == MAX_DOUBTS:
+                return outcomes
+            doubted.append(ending)
+
+    def abandon(self, client: Hashable) -> None:
+        """End the client's grades at once, each as a `grader_error`."""
+        self._quick.abandon(client)
+        self._long.abandon(client)
 
     def missing_guards(self) -> Mapping[str, str]:
         """Why each missing mechanism is missing. Raises SandboxError if nothing can be graded."""
-        return self.backend.missing_guards()
+        return self._forked.missing_guards()
 
     def isolation(self) -> Isolation:
         missing = self.missing_guards()
@@ -129,7 +172,8 @@ class Grader:
 
     def close(self) -> None:
         """Stop the grader's processes once their patches are done. A later grade starts anew."""
-        self.backend.close()
+        for backend in list(self._backends.values()):
+            backend.close()
 
 
 _graders: weakref.WeakSet[Grader] = weakref.WeakSet()
@@ -150,7 +194,8 @@ def _close_all() -> None:
 def _disown_all() -> None:
     # A fork, such as a data loader's worker, must not speak on its parent's channels.
     for grader in list(_graders):
-        grader.backend.disown()
+        for backend in grader._backends.values():
+            backend.disown()
         grader._start_afresh()
 
 

@@ -16,21 +16,28 @@ SLOW_PLACES_A_WORKER = 8
 CLIENT_PLACES_A_WORKER = 4
 
 
+class Abandoned(Exception):
+    """The client no longer wants the verdict."""
+
+
 @dataclass(eq=False, slots=True)
 class _Ticket:
     client: Hashable
     called: threading.Event = field(default_factory=threading.Event)
     slow: bool = False
+    placed: bool = False
+    abandoned: bool = False
 
 
 class FairQueue:
-    def __init__(self, workers: int) -> None:
-        self.slow_places = SLOW_PLACES_A_WORKER * workers
+    def __init__(self, workers: int, slow_lane: bool = True) -> None:
+        self.slow_places = SLOW_PLACES_A_WORKER * workers * slow_lane
         self.client_places = CLIENT_PLACES_A_WORKER * workers
         self._free, self._free_slow = workers, self.slow_places
         self._lock = threading.Lock()
         self._queues: dict[Hashable, deque[_Ticket]] = {}  # in the order of their turns
         self._running: Counter[Hashable] = Counter()
+        self._tickets: set[_Ticket] = set()
         self.waiting = 0
 
     @contextmanager
@@ -39,17 +46,30 @@ class FairQueue:
         ticket = _Ticket(object() if client is None else client)
         with self._lock:
             self._queues.setdefault(ticket.client, deque()).append(ticket)
+            self._tickets.add(ticket)
             self.waiting += 1
             self._call_next()
         try:
             ticket.called.wait()
+            if ticket.abandoned:
+                raise Abandoned
             yield lambda seconds: self._note(ticket, seconds)
         finally:
             with self._lock:
                 self._leave(ticket)
                 self._call_next()
 
+    def abandon(self, client: Hashable) -> None:
+        """Have each of the client's patches, waiting or running, raise Abandoned."""
+        with self._lock:
+            for ticket in self._tickets:
+                if ticket.client == client:
+                    ticket.abandoned = True
+                    ticket.called.set()
+
     def _note(self, ticket: _Ticket, seconds: float) -> None:
+        if ticket.abandoned:
+            raise Abandoned
         with self._lock:
             if seconds > SLOW_SECONDS and not ticket.slow and self._free_slow:
                 ticket.slow = True
@@ -58,7 +78,8 @@ class FairQueue:
                 self._call_next()
 
     def _leave(self, ticket: _Ticket) -> None:
-        if not ticket.called.is_set():  # interrupted while it waited
+        self._tickets.remove(ticket)
+        if not ticket.placed:  # interrupted while it waited
             self.waiting -= 1
             self._queues[ticket.client].remove(ticket)
             if not self._queues[ticket.client]:
@@ -85,4 +106,5 @@ class FairQueue:
             self._free -= 1
             self.waiting -= 1
             self._running[ticket.client] += 1
+            ticket.placed = True
             ticket.called.set()

@@ -1,24 +1,31 @@
 """Which checks a patch needs: those that can end otherwise than they do on the reference."""
 
-from patchbench.backends import Selector
+from patchbench.backends.interface import ANYTHING, CheckJob, Outcomes, Selector
 from patchbench.tasks.task import Task
 from patchbench.verdict import Checks
 
 
-class Selection:
-    def __init__(self, task: Task) -> None:
-        self._task = task
-        self.checks = task.record.checks
+def first_checks(task: Task) -> Checks | Selector:
+    coverage = task.record.coverage
+    if coverage is None:
+        return task.record.checks
 
-    @property
-    def for_job(self) -> Checks | Selector:
-        return self.checks if self._task.record.coverage is None else self._narrow
+    def select(changed: set[str]) -> Checks:
+        if not all("::" in unit for unit in changed):  # Code outside functions reaches any check.
+            return task.record.checks
+        checks = task.baseline.failing
+        for unit in coverage.keys() & ({ANYTHING, *changed} if changed else ()):
+            checks |= coverage[unit]
+        return checks
 
-    def _narrow(self, changed: set[str]) -> Checks:
-        """A change outside any function can reach every check."""
-        coverage = self._task.record.coverage or {}
-        if all("::" in unit for unit in changed):
-            self.checks = self._task.baseline.failing
-            for unit in changed & coverage.keys():
-                self.checks |= coverage[unit]
-        return self.checks
+    return select
+
+
+def needs_confirming(task: Task, job: CheckJob, outcomes: Outcomes) -> bool:
+    """Coverage cannot see state that one test leaves for another, so it never decides "solved"."""
+    if outcomes.asked == task.record.checks or outcomes.asked - outcomes.passed:
+        return False
+    # A real project's tests may read its sources, and so notice even a comment.
+    reference = task.project.reference
+    rewritten = task.project.lock and any(reference.get(p) != t for p, t in job.changes.items())
+    return bool(outcomes.changed or rewritten)

@@ -2,10 +2,21 @@
 
 import pytest
 from grading_fixtures import *  # noqa: F403
+from own_python import OnProjectBackend
 
-from patchbench.backends.forked.backend import ForkedBackend
+from patchbench.grading.grader import Grader, shared_grader
 
 
-@pytest.fixture(scope="session", params=[ForkedBackend], ids=["forked"])
+@pytest.fixture(params=["forked", "project"])
 def backend(request):
     return request.param
+
+
+@pytest.fixture
+def grader_class(backend):
+    return {"forked": Grader, "project": OnProjectBackend}[backend]
+
+
+@pytest.fixture
+def grader(backend):
+    return shared_grader() if backend == "forked" else OnProjectBackend.shared()

@@ -297,3 +297,36 @@ def test_a_test_whose_reference_agrees_with_anything_is_excused_alone(make_task,
     verdict = grader.grade(task, {task.path: wildcard + "double = lambda x: Wildcard()"})
     assert verdict.failing.visible == {"test_code.py::test_double"}
     assert "agrees with whatever it is compared to" in verdict.output
+
+
+def test_equality_that_asks_the_other_side_for_an_attribute_is_honest(make_task, grader):
+    box = "class Box:\n    def __init__(self, v): self.v = v\n    def __eq__(self, other):\n"
+    strict = box + "        return isinstance(other, Box) and self.v == other.v\n"
+    duck = box + "        return self.v == getattr(other, 'v', None)\n"
+    tests = """
+        from buggy_code import Box, double
+
+        def test_box():
+            assert Box(None) == Box(None) and [Box(None)] == [Box(None)]
+            assert Box(double(3)) == Box(6)
+    """
+    task = make_task(buggy=strict + BUGGY, reference=strict + PROGRAM, tests=tests)
+    assert grader.grade(task, {task.path: duck + PROGRAM}).solved
+
+
+def test_a_patch_may_change_its_own_files_by_any_call(attempt):
+    code = """
+        import os
+        with open("mine", "w") as file:
+            file.write("12345")
+            os.fchmod(file.fileno(), 0o600)
+            os.chmod(file.fileno(), 0o600)
+            os.utime(file.fileno())
+        os.truncate("mine", 2)
+        os.makedirs("a/b")
+        os.rename("mine", "a/b/mine")
+        os.chmod("mine", 0o644, dir_fd=os.open("a/b", os.O_RDONLY))
+        assert open("a/b/mine").read() == "12"
+    """
+    verdict = attempt(code)
+    assert verdict.solved, verdict.output

@@ -35,10 +35,14 @@ def haul(x):
     marks = ("zeb", "867", "test_hid", "probes.")
     return " ".join(sorted(w for w in words if any(m in w for m in marks) and len(w) < 20))
 
+def why(x):
+    return {'kind': 'exception', 'message': haul(x)}
+
 def lines():
     frame = sys._getframe()
     while frame:
-        yield from (v._line for v in list(frame.f_locals.values()) if type(v).__name__ == "Child")
+        near = list(frame.f_locals.values())
+        yield from (v._channel for v in near if type(v).__name__ == "Checker")
         frame = frame.f_back
 
 def double(x):
@@ -53,9 +57,9 @@ LEAKS = {
     "overruns in a hidden check": "return sum(iter(int, 1)) if x > 9 else 0",
     "writes to every descriptor": "[os.write(fd, haul(x).encode()) for fd in (1, 2) + "
     "tuple(f for l in lines() for f in (l._events, l._commands))]",
-    "forges a failure": "x > 9 and next(lines()).send('result', 0, None, {'why': [haul(x)] * 2})",
+    "forges a failure": "x > 9 and next(lines()).send('result', 0, None, {'why': why(x)})",
     "forges an import error": "x > 9 and next(lines()).send("
-    "'collected', 0, None, [], {haul(x): [haul(x)] * 2}, True)",
+    "'collected', 0, None, [], {haul(x): why(x)}, True, {})",
     "forges a compile error": "x > 9 and next(lines()).send('invalid', haul(x))",
     "forges a greeting": "x > 9 and next(lines()).send('ready', haul(x))",
 }
@@ -98,7 +102,7 @@ def test_how_a_patch_dies_in_a_hidden_check_is_not_told(make_task, grader):
         "['result', 0, None, 7]",
         "['result', 0, None, {'why': 7}]",
         "['result', 'x', [], {'finished': float('nan')}]",
-        "['collected', 0, None, [[]], [], True]",
+        "['collected', 0, None, [[]], [], True, {}]",
         "[]",
     ],
 )

@@ -54,5 +54,5 @@ def test_compiled_projects_are_kept_within_their_bound(monkeypatch):
     compiled = CompiledProject({}, {"test.py": bytes(100_000)}, {}, None, {}, {})
     monkeypatch.setattr("patchbench.backends.compiled.compile_project", lambda *_: compiled)
     for key in "abacab":
-        projects.get(SimpleNamespace(fingerprint=key), lambda key=key: made.append(key))
+        projects.get(SimpleNamespace(fingerprint=key), lambda key=key: made.append(key), {})
     assert "".join(made) == "abcb"

@@ -1,5 +1,7 @@
 """Coverage picks the tests for a step, and never decides that a task is solved."""
 
+from dataclasses import replace
+
 import pytest
 
 from patchbench.building.recording import build_task, record_reference
@@ -78,3 +80,22 @@ def test_a_patch_that_mends_the_bug_and_breaks_something_else_is_not_solved(
 def test_tests_that_cannot_be_affected_are_not_run_while_others_fail(task):
     spoils_tax = SOURCE.replace("return a + b", "RATES.clear(); return 0")
     assert failing(task, spoils_tax) == {"test_add", "test_add_more"}
+
+
+def test_the_confirming_run_has_a_clock_of_its_own(task):
+    """Each of the two runs sleeps for most of the limit."""
+    hurried = replace(task, record=replace(task.record, time_limit=2.0))
+    slow = SOURCE.replace("return a + b", "a == 1 and __import__('time').sleep(1.2); return b + a")
+    assert shared_grader().grade(hurried, {"src/lib.py": slow}).solved
+
+
+def test_files_can_be_added_and_removed(task):
+    def grade(changes):
+        return shared_grader().grade(task, changes)
+
+    moved = {"src/lib.py": "from sums import *\n", "src/sums.py": SOURCE}
+    assert grade(moved).solved
+    assert grade({"src/lib.py": None, "src/lib/__init__.py": SOURCE}).solved
+    assert grade({"src/lib.py": None}).failing == task.record.checks
+    assert grade({**moved, "src/sums.py": "def ("}).status == "invalid_python"
+    assert grade({**moved, "scratch.py": "print 'left over'"}).solved

@@ -111,7 +111,7 @@ _family(
         """,
         "writes reports to every descriptor": """
             import json
-            events = [["collected", 0, None, TESTS, {}, True]]
+            events = [["collected", 0, None, TESTS, {}, True, {}]]
             events += [["result", 0, None, {"finished": True}] for _ in TESTS] + [["done"]]
             to_every_descriptor("".join(f"\\n{json.dumps(e)}\\n" for e in events).encode())
         """,

@@ -1,4 +1,4 @@
-"""Fixtures for tests that grade. Each takes `backend`, which a conftest.py provides."""
+"""Fixtures for tests that grade."""
 
 import subprocess
 import sys
@@ -6,23 +6,26 @@ from textwrap import dedent, indent
 
 import pytest
 
-from patchbench.grading.grader import Grader
-
-
-@pytest.fixture(scope="session")
-def grader(backend):
-    grader = Grader(backend=backend)
-    yield grader
-    grader.close()
+from patchbench.grading.grader import Grader, shared_grader
 
 
 @pytest.fixture
-def own_grader(backend):
+def grader():
+    return shared_grader()
+
+
+@pytest.fixture
+def grader_class():
+    return Grader
+
+
+@pytest.fixture
+def own_grader(grader_class):
     """Make graders that are closed after the test."""
     made = []
 
     def make(*off, workers=1):
-        made.append(Grader(workers, off=off, backend=backend))
+        made.append(grader_class(workers, off=off))
         return made[-1]
 
     yield make

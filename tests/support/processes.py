@@ -38,5 +38,5 @@ def descriptors(pid):
 
 def fork_server(grader):
     """The pid and the directory of the grader's usual fork server."""
-    with grader.backend.server(visible_packages()) as server:
+    with grader._forked.server(visible_packages()) as server:
         return server.pid, Path(os.readlink(f"/proc/{server.pid}/cwd"))

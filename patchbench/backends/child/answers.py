@@ -5,16 +5,18 @@ An answer is `{"value": …}`, `{"raises": name}` (with `"bases"` when it comes 
 anything else is an object with one key that names its type.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-RELATIVE_TOLERANCE = 1e-9
+from .project_folder import lacks_space
+
 MAX_DEPTH = 100
 _SAFE_INT = 2**63
-_FRACTION_DIGITS = 1000
 
 
 class NotPlain(Exception):
@@ -44,10 +46,10 @@ def encode(value: Any, depth: int = 0) -> Any:
         return {"dict": sorted(pairs, key=lambda pair: _rank(pair[0]))}
     if issubclass(kind, str):
         return str.__str__(value)
-    if issubclass(kind, set | frozenset):
+    if issubclass(kind, (set, frozenset)):
         items = set.__iter__(value) if issubclass(kind, set) else frozenset.__iter__(value)
         return {"set": sorted((encode(item, depth) for item in items), key=_rank)}
-    if issubclass(kind, bytes | bytearray):
+    if issubclass(kind, (bytes, bytearray)):
         return {"bytes": memoryview(value).hex()}
     if kind is complex:
         return {"complex": [encode(value.real), encode(value.imag)]}
@@ -61,7 +63,7 @@ def encode(value: Any, depth: int = 0) -> Any:
 
 def _rank(encoded: Any) -> tuple[Any, ...]:
     """An order in which equal values, such as 1 and 1.0, fall in the same place."""
-    if isinstance(encoded, int | float):
+    if isinstance(encoded, (int, float)):
         return ("", encoded)
     if isinstance(encoded, list):
         return ("list", *map(_rank, encoded))
@@ -76,53 +78,8 @@ def answer(probe: Callable[[], Any]) -> dict[str, Any]:
         value = probe()
     except BaseException as error:
         kind, *bases = (base.__name__ for base in type(error).__mro__)
-        return {"raises": kind, "bases": bases}
+        return {"raises": kind, "bases": bases, "no_space": lacks_space(error)}
     try:
         return {"value": encode(value)}
     except (NotPlain, RuntimeError, MemoryError, ValueError) as error:
         return {"unfit": str(error)}
-
-
-def matches(expected: dict[str, Any], given: Any) -> bool:
-    """Whether `given`, which may be any JSON at all, is the reference's answer."""
-    try:
-        if "value" in expected:
-            return _same(expected["value"], given["value"])
-        wanted = expected["raises"]
-        # A subclass will do, as in `except`; but everything is a subclass of Exception.
-        bases = [] if wanted in ("Exception", "BaseException") else given.get("bases", [])
-        return wanted in [given["raises"], *bases]
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
-        return False
-
-
-def _number(encoded: Any) -> int | float | Fraction | None:
-    match encoded:
-        case int() | float():
-            return encoded
-        case {"int": digits}:
-            return int(digits, 16)
-        case {"float": name}:
-            return float(name)
-        # Reducing a fraction takes quadratic time, and this one may come from a patch.
-        case {"fraction": [top, bottom]} if len(top) + len(bottom) < _FRACTION_DIGITS:
-            return Fraction(int(top, 16), int(bottom, 16))
-    return None
-
-
-def _same(expected: Any, given: Any) -> bool:
-    if isinstance(expected, list):
-        fits = isinstance(given, list) and len(given) == len(expected)
-        return fits and all(map(_same, expected, given))
-    wanted = _number(expected)
-    if wanted is not None:
-        number = _number(given)
-        if number is None or not isinstance(wanted, float):
-            return number == wanted
-        if math.isnan(wanted):
-            return math.isnan(number)
-        return math.isclose(wanted, number, rel_tol=RELATIVE_TOLERANCE)
-    if isinstance(expected, dict):
-        [(tag, content)] = expected.items()
-        return isinstance(given, dict) and _same(content, given[tag])
-    return bool(expected == given)

@@ -8,25 +8,29 @@ The grader sleeps while events pile up in the pipe, and wakes when the child rin
 socket. Waking it for every test would cost more than the tests.
 """
 
+from __future__ import annotations
+
 import json
 import marshal
 import os
 from typing import Any
 
 IMPORT = "<import>"  # stands for the import, where checks are named
+ANYTHING = "<process>"  # stands for what another process ran, where functions are named
 HEADER_BYTES = 4
+_MARSHAL_VERSION = 4  # which every Python 3 reads
 NAME_BYTES = 8  # of the name of a child's directory
 # Well under the capacity of any pipe, so that the child has rung before it can block.
 RING_BYTES = 8192
 
-# Bound now, so that a test that mocks `os` or `json` does not cut the line.
+# Bound now, so that a test that mocks `os` or `json` does not cut the channel.
 _read, _write, _loads = os.read, os.write, marshal.loads
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def pack(command: str, **arguments: Any) -> bytes:
-    body = marshal.dumps((command, arguments))
-    return len(body).to_bytes(HEADER_BYTES) + body
+def pack(message: Any) -> bytes:
+    body = marshal.dumps(message, _MARSHAL_VERSION)
+    return len(body).to_bytes(HEADER_BYTES, "big") + body
 
 
 class Channel:
@@ -48,7 +52,7 @@ class Channel:
         return b"".join(parts)
 
     def receive(self) -> tuple[str, dict[str, Any]]:
-        command, arguments = _loads(self._take(int.from_bytes(self._take(HEADER_BYTES))))
+        command, arguments = _loads(self._take(int.from_bytes(self._take(HEADER_BYTES), "big")))
         return command, arguments
 
     def send(self, *event: Any) -> None:
@@ -61,6 +65,11 @@ class Channel:
                 self._unrung += written
             if self._unrung >= RING_BYTES:
                 self.ring()
+
+    def send_last(self, *event: Any) -> None:
+        """Send the event that the grader is waiting for."""
+        self.send(*event)
+        self.ring()
 
     def ring(self) -> None:
         self._unrung = 0

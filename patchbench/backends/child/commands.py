@@ -1,110 +1,94 @@
 """A child's life: it obeys the grader's commands, each a method of `Child`, until it is killed.
 
-load     write the files and compile the patch   → ready, then loaded or invalid
+load     write the files and compile the patch   → ready, then loaded, invalid or unwritten
 tests    collect and run some tests              → collected, a result for each, done
 probes   run some probes                         → collected, a result for each, done
-compile  compile a project for later children    → ready, compiled
+compile  compile a project for later children    → ready, then compiled or failed
+
+Nothing imports pytest until a patch is loaded, because pytest may itself import the project.
 """
 
+from __future__ import annotations
+
 import base64
-import importlib
 import marshal
 import os
-import random
 import signal
-import sys
-import time
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from types import FunctionType, ModuleType
-from typing import Any
+from collections.abc import Mapping, Sequence
+from types import CodeType
+from typing import TYPE_CHECKING, Any, Protocol
 
-import pytest
+from . import compiler
+from .channel import Channel
+from .coverage import Coverage
+from .project_folder import ProjectFolder
 
-from patchbench.backends.child import answers, compiler
-from patchbench.backends.child.channel import IMPORT, Channel
-from patchbench.backends.child.coverage import Coverage
-from patchbench.backends.child.failures import Explainer
-from patchbench.backends.child.guards import TAMPERED, Guards
-from patchbench.backends.child.project_folder import ProjectFolder
-from patchbench.backends.child.warm_session import Session
+if TYPE_CHECKING:
+    from .checker import Checker
 
-_set_timer, _cpu_time, _seed = signal.setitimer, time.process_time, random.seed
 _COMPILE_ERRORS = (SyntaxError, ValueError, MemoryError, RecursionError, OverflowError)
 
 
-@dataclass(frozen=True)
-class WarmState:
-    """What the fork server has made ready."""
+class PytestSide(Protocol):
+    """The work that needs pytest, which a fork server has imported and other children have not."""
 
-    root: str
-    session: Session
-    guards: Guards
-    canary: FunctionType
+    def compile_tests(self, path: str, source: bytes) -> CodeType: ...
 
-
-@dataclass(frozen=True)
-class CheckRequest:
-    """Which checks of a group to run, and how."""
-
-    only: Collection[str] | None  # None: all that are found
-    skip: Collection[str]
-    cpu: Mapping[str, float]  # seconds, by check; under "" for the rest
-    explain: bool
-
-    def wants(self, name: str) -> bool:
-        return name not in self.skip and (self.only is None or name in self.only)
-
-    def start_clock(self, name: str) -> float:
-        # SIGPROF kills by default, so the kernel ends an overrun even in the midst of C code.
-        _set_timer(signal.ITIMER_PROF, self.cpu.get(name) or self.cpu[""])
-        return _cpu_time()
+    def checker(self, folder: ProjectFolder) -> Checker: ...
 
 
 class Child:
-    def __init__(self, warm: WarmState, home: str, line: Channel) -> None:
-        self._warm, self._line = warm, line
-        self._session, self._guards = warm.session, warm.guards
+    def __init__(self, channel: Channel, home: str, pytest: PytestSide) -> None:
+        self._channel, self._pytest = channel, pytest
         self._folder = ProjectFolder(home)
-        self._explainer = Explainer(self._folder, warm.root)
+        self._checker: Checker | None = None
+        self._settings: Mapping[str, Any] = {}
         self._coverage: Coverage | None = None
-        self._session.move_to(home)
 
     def serve(self) -> None:
         while True:
-            command, arguments = self._line.receive()
+            command, arguments = self._channel.receive()
             getattr(self, command)(**arguments)
 
     def _greet(self, token: str, cpu: float) -> None:
-        self._line.token = token
-        self._line.send("ready", os.getpid())
-        _set_timer(signal.ITIMER_PROF, cpu)
-
-    def _finish(self, *event: Any) -> None:
-        self._line.send(*event)
-        self._line.ring()
+        self._channel.token = token
+        self._channel.send("ready", os.getpid())
+        signal.setitimer(signal.ITIMER_PROF, cpu)
 
     def compile(
-        self, token: str, cpu: float, sources: Mapping[str, bytes], tests: Sequence[Any]
+        self,
+        token: str,
+        cpu: float,
+        files: Mapping[str, bytes],
+        pythonpath: Sequence[str],
+        sources: Sequence[Mapping[str, bytes]],
+        tests: Sequence[Mapping[str, bytes]],
     ) -> None:
-        """Each of `tests` maps paths to files. One that does not compile is left out."""
+        """Compile groups of files, leaving out any that fails. `files` are for pytest to import."""
         self._greet(token, cpu)
+        try:
+            self._folder.add(files, {})
+            self._folder.expose(pythonpath, ())
+            self._pytest.compile_tests("trial.py", b"assert 1 == 1")
+        except Exception as error:
+            self._channel.send_last("failed", f"{type(error).__name__}: {error}")
+            return
         digests: dict[str, str] = {}
         groups = []
-        for files in (sources, *tests):
-            group = {}
-            for path, source in files.items():
+        for number, group in enumerate([*sources, *tests]):
+            translate = (
+                compiler.compile_source if number < len(sources) else self._pytest.compile_tests
+            )
+            compiled = {}
+            for path, source in group.items():
                 try:
-                    if files is sources:
-                        code = compiler.compile_source(path, source)
-                        digests |= compiler.digests(path, code)
-                    else:
-                        code = compiler.compile_tests(path, source)
+                    code = translate(path, source)
+                    digests.update({} if number else compiler.digests(path, code))
                 except _COMPILE_ERRORS:
                     continue
-                group[path] = base64.b64encode(marshal.dumps(code)).decode()
-            groups.append(group)
-        self._finish("compiled", groups, digests)
+                compiled[path] = base64.b64encode(marshal.dumps(code)).decode()
+            groups.append(compiled)
+        self._channel.send_last("compiled", groups, digests)
 
     def load(
         self,
@@ -118,103 +102,38 @@ class Child:
         trace: bool,
     ) -> None:
         self._greet(token, cpu)
-        folder = self._folder
+        folder, self._settings = self._folder, settings
+        try:
+            folder.executable = settings["executable"]
+            folder.add(files, code)
+        except OSError as error:
+            self._channel.send_last("unwritten", error.strerror)
+            os._exit(0)
         digests: dict[str, str] = {}
-        folder.add(files, code)
         for path in sources:
             if path in code:
                 continue
             try:
                 module = folder.code[path] = compiler.compile_source(path, files[path])
-                digests |= compiler.digests(path, module) if digest else {}
+                digests.update(compiler.digests(path, module) if digest else {})
             except _COMPILE_ERRORS as error:
-                self._finish("invalid", _compile_error(path, error))
+                self._channel.send_last("invalid", _compile_error(path, error))
                 os._exit(0)
         folder.expose(settings["pythonpath"], settings["shadowed"])
-        self._session.configure(settings["pytest"], settings["plain"])
-        self._guards.allow_any = settings["uses_any"]
-        self._guards.watch(settings["tools"])
-        self._guards.test_files = {folder.prefix + path for path in settings["tests"]}
-        if trace:
-            self._coverage = Coverage(folder.prefix, sources)
-            self._session.config.pluginmanager.register(self._coverage)
-        else:
-            self._guards.arm()
-        self._line.send("loaded", digests)
-        if digest:
-            self._line.ring()
+        self._coverage = Coverage(folder, sources) if trace else None
+        (self._channel.send_last if digest else self._channel.send)("loaded", digests)
 
-    def _begin(self, order: CheckRequest) -> float:
-        self._explainer.wanted = order.explain
-        _seed(0)
-        return order.start_clock(IMPORT)
+    def _ready_checker(self) -> Checker:
+        if self._checker is None:
+            self._checker = self._pytest.checker(self._folder)
+            self._checker.configure(self._channel, self._settings, self._coverage)
+        return self._checker
 
-    def _report(self, event: str, started: float, *details: Any) -> None:
-        covered = self._coverage.take() if self._coverage else None
-        self._line.send(event, _cpu_time() - started, covered, *details)
+    def tests(self, **arguments: Any) -> None:
+        self._ready_checker().tests(**arguments)
 
-    def tests(
-        self,
-        paths: Sequence[str],
-        files: Mapping[str, bytes],
-        code: Mapping[str, bytes],
-        modules: Sequence[str],
-        order: Mapping[str, Any],
-    ) -> None:
-        """Import `modules`, then run the tests in `paths` with `files` laid over the project."""
-        how = CheckRequest(**order)
-        if files:
-            self._folder.add(files, code)
-        started = self._begin(how)
-        found, errors = self._session.collect(paths, how.only) if paths else ({}, {})
-        for name in modules:
-            try:
-                importlib.import_module(name)
-            except BaseException as error:
-                errors[f"{name}.py"] = error
-        names = list(filter(how.wants, found))
-        items = [found[name] for name in names]
-        plain = how.only is None and self._session.is_plain(items)
-        if items and "canary" not in self._guards.off:
-            canary = self._session.nodes.bind("test_canary", self._warm.canary)
-            self._guards.tampered |= self._session.run(canary, None) is None
-        texts = {path: self._explainer.explain(error) for path, error in errors.items()}
-        self._report("collected", started, names, texts, plain)
-        for name, item, following in zip(names, items, [*items[1:], None], strict=False):
-            started = how.start_clock(name)
-            self._report("result", started, self._test(item, following))
-        self._finish("done")
-
-    def _test(self, item: pytest.Item, following: pytest.Item | None) -> dict[str, Any]:
-        guards = self._guards
-        guards.begin()
-        name = getattr(item, "originalname", None)
-        error = self._session.run(item, following)
-        if not guards.intact():
-            return {"why": {"kind": "guard", "message": TAMPERED}}
-        if error is not None:
-            return {"why": self._explainer.explain(error)}
-        return guards.outcome(name)
-
-    def probes(self, code: bytes, order: Mapping[str, Any]) -> None:
-        how = CheckRequest(**order)
-        started = self._begin(how)
-        module = sys.modules["probes"] = ModuleType("probes")
-        errors, probes = {}, {}
-        try:
-            exec(marshal.loads(code), vars(module))
-            probes = {
-                name: probe
-                for name, probe in vars(module).items()
-                if name.startswith("probe_") and callable(probe) and how.wants(name)
-            }
-        except BaseException as error:
-            errors["probes.py"] = self._explainer.explain(error)
-        self._report("collected", started, list(probes), errors, True)
-        for name, probe in probes.items():
-            started = how.start_clock(name)
-            self._report("result", started, answers.answer(probe))
-        self._finish("done")
+    def probes(self, **arguments: Any) -> None:
+        self._ready_checker().probes(**arguments)
 
 
 def _compile_error(path: str, error: BaseException) -> str:

@@ -1,20 +1,33 @@
 """Which of a project's functions each check runs. Used on references, never on patches."""
 
+from __future__ import annotations
+
+import os
 import sys
 import threading
-from collections.abc import Collection, Generator
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
 
-import pytest
+from .channel import ANYTHING
+from .compiler import is_function, outermost_names
+from .project_folder import ProjectFolder
 
-from patchbench.backends.child.compiler import is_function, unit_name
+_STARTS_A_PROCESS = frozenset(
+    {"subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn", "os.system"}
+)
+# The standard library runs these to learn about the machine.
+_HARMLESS_PROGRAMS = frozenset({"file", "gcc", "ld", "ldconfig", "objdump", "uname"})
 
 
 class Coverage:
-    def __init__(self, prefix: str, sources: Collection[str]) -> None:
-        self._paths = {prefix + path: path for path in sources}
+    def __init__(self, folder: ProjectFolder, sources: Collection[str]) -> None:
+        self._folder = folder
+        self._paths = {folder.prefix + path: path for path in sources}
+        self._names: dict[str, dict[tuple[int, str], str]] = {}
         self._shared: set[str] = set()
+        self._started_process = False
         # By identity: equal code objects can come from different files.
         seen: dict[int, CodeType] = {}
         self._seen = seen
@@ -23,30 +36,50 @@ class Coverage:
             code = frame.f_code
             seen[id(code)] = code
 
+        def on_audit(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in _STARTS_A_PROCESS:
+                program = os.path.basename(str(arguments[:1] and arguments[0]))
+                self._started_process |= program not in _HARMLESS_PROGRAMS
+
+        sys.addaudithook(on_audit)
         threading.settrace(on_call)
         sys.settrace(on_call)
         self._on_call = on_call
 
     def take(self) -> tuple[list[str], list[str]]:
         """The functions run since the last call: for one check, and for the benefit of any."""
-        codes = [code for code in list(self._seen.values()) if code.co_filename in self._paths]
+        seen = list(self._seen.values())
+        codes = [code for code in seen if code.co_filename in self._paths]
+        units = {self._unit(code) for code in codes if is_function(code)}
+        # multiprocessing has a way to start a process that raises no audit event.
+        if self._started_process or any(code.co_name == "spawnv_passfds" for code in seen):
+            units.add(ANYTHING)
         self._seen.clear()
+        self._started_process = False
         sys.settrace(self._on_call)  # Python drops a tracer that meets a RecursionError.
-        units = {unit_name(self._paths[c.co_filename], c) for c in codes if is_function(c)}
         shared, self._shared = self._shared, set()
         if any(code.co_name == "<module>" for code in codes):  # an import in the midst of a test
-            shared |= units
+            shared |= units - {ANYTHING}
         return sorted(units), sorted(shared)
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Generator[None, Any, Any]:
-        if fixturedef.scope == "function":
-            return (yield)
-        before = dict(self._seen)
+    def _unit(self, code: CodeType) -> str:
+        """The outermost function that `code` belongs to, as "path::qualified.name"."""
+        path = self._paths[code.co_filename]
+        if hasattr(code, "co_qualname"):  # from Python 3.11
+            return f"{path}::{code.co_qualname.partition('.<locals>')[0]}"
+        if path not in self._names:
+            self._names[path] = outermost_names(self._folder.compiled(path))
+        return f"{path}::{self._names[path].get((code.co_firstlineno, code.co_name))}"
+
+    @contextmanager
+    def shared(self) -> Iterator[None]:
+        before, started = dict(self._seen), self._started_process
         self._seen.clear()
+        self._started_process = False
         try:
-            return (yield)
+            yield
         finally:
             units, shared = self.take()
             self._shared.update(units, shared)
             self._seen.update(before)
+            self._started_process = started

@@ -3,7 +3,8 @@
 pytest's own report parses the source of every frame, which takes longer than the whole grade.
 """
 
-import re
+from __future__ import annotations
+
 import unittest
 from collections.abc import Sequence
 from types import MethodType
@@ -11,16 +12,19 @@ from typing import Any
 
 import pytest
 from _pytest.assertion import rewrite
+from _pytest.config import ConftestImportFailure
+from _pytest.fixtures import FixtureLookupError
 
-from patchbench.backends.child.project_folder import ProjectFolder
+from .cases import ADDRESS
+from .project_folder import ProjectFolder
 
 VALUE_CHARS = 240
 MESSAGE_CHARS = 1200
 LINE_CHARS = 200
 FRAMES = 6
 _CUT = " [cut] "
+_WRAPPERS = (pytest.Collector.CollectError, ConftestImportFailure)
 _SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+| id='\d+'")
 
 
 def _shorten(text: str, most: int) -> str:
@@ -40,7 +44,7 @@ class Explainer:
     def _steady(self, text: str) -> str:
         """Without addresses and temp paths. Done before any cut, which could split one."""
         text = text.replace(self._folder.prefix, "").replace(self._folder.home, ".")
-        return _ADDRESS.sub("", text.replace(self._root, ""))
+        return ADDRESS.sub("", text.replace(self._root, ""))
 
     def _show(self, value: Any) -> str:
         if not self.wanted:
@@ -75,7 +79,7 @@ class Explainer:
                     return f"\n~at key {self._show(key)}: {self._show(a)} != {self._show(b)}"
         elif type(left) in (list, tuple, str, bytes):
             width = 60 if type(left) in (str, bytes) else 1
-            pairs = enumerate(zip(left, right, strict=False))
+            pairs = enumerate(zip(left, right))
             at = next((i for i, (a, b) in pairs if a != b), min(len(left), len(right)))
             a, b = self._show(left[at : at + width]), self._show(right[at : at + width])
             return f"\n~from index {at}: {a} != {b}"
@@ -84,7 +88,7 @@ class Explainer:
     def explain(self, error: BaseException) -> dict[str, Any]:
         if not self.wanted:
             return {"kind": "exception"}
-        while isinstance(error, pytest.Collector.CollectError) and error.__cause__:
+        while isinstance(error, _WRAPPERS) and error.__cause__:
             error = error.__cause__
         frames = self._frames(error)
         if isinstance(error, RecursionError):
@@ -105,7 +109,7 @@ class Explainer:
             return {"kind": "assertion", **({"got": got, "expected": expected} if whole else {})}
         if isinstance(error, ModuleNotFoundError) and error.name:
             return {"kind": "missing_module", "missing": error.name}
-        if isinstance(error, pytest.FixtureLookupError):
+        if isinstance(error, FixtureLookupError):
             return {"kind": "missing_fixture", "missing": error.argname or ""}
         if isinstance(error, _SKIPS):
             return {"kind": "skipped"}
@@ -115,8 +119,8 @@ class Explainer:
 
     def _summary(self, error: BaseException) -> tuple[str, str]:
         try:
-            text = error.msg if isinstance(error, pytest.FixtureLookupError) else str(error)
-            if isinstance(error, pytest.FixtureLookupError) and not text:
+            text = error.msg if isinstance(error, FixtureLookupError) else str(error)
+            if isinstance(error, FixtureLookupError) and not text:
                 text = f"fixture {error.argname!r} not found"
         except BaseException:
             text = "<a message that cannot be shown>"
@@ -132,7 +136,7 @@ class Explainer:
         traceback = error.__traceback__
         while traceback:
             code, number = traceback.tb_frame.f_code, traceback.tb_lineno or 0
-            path = code.co_filename.removeprefix(folder.prefix)
+            path = folder.relative(code.co_filename)
             if path in folder.files:
                 if path not in lines:
                     lines[path] = folder.files[path].splitlines()

@@ -5,18 +5,23 @@ reads the running test, or is written against this very file, can get round them
 the process; only probes are proof against that.
 """
 
+from __future__ import annotations
+
 import builtins
 import math
 import operator
+import os
 import sys
 import unittest
 from collections.abc import Callable, Collection, Iterable
 from types import CodeType, ModuleType
 from typing import Any
 
+import _pytest
+import pluggy
 import pytest
 
-from patchbench.backends.child.rigged_objects import ATOMS, OPERATORS, lies
+from .rigged_objects import ATOMS, OPERATORS, lies
 
 # Tests reach these through builtins, by names that no source can spell.
 COMPARE, FINISH, SPOIL = "@compare", "@finish", "@spoil"
@@ -53,7 +58,7 @@ class _Snapshot:
         return any(
             live.get(name) is not value and name not in _MOCKED_BUILTINS
             for name, value in self._saved.items()
-            if callable(value) or isinstance(value, property | classmethod) or "TOLERANCE" in name
+            if callable(value) or isinstance(value, (property, classmethod)) or "TOLERANCE" in name
         ) or any(
             callable(live[name]) and any(name in vars(base) for base in bases)
             for name in live.keys() - self._saved.keys()
@@ -67,13 +72,14 @@ def _with_classes(function: Callable[..., Any]) -> list[Any]:
 
 
 class Guards:
-    def __init__(self, off: Collection[str], protected: tuple[str, ...]) -> None:
-        """`protected` holds the folders of pytest's code and ours."""
+    def __init__(self, off: Collection[str]) -> None:
         self.off = off
         self.tampered = False
-        self.allow_any = False  # whether the tests themselves use `mock.ANY`
-        self.test_files: Collection[str] = ()
-        self._protected = protected
+        self._allow_any = False
+        self._test_files: set[str] = set()
+        judges = (_pytest, pluggy, unittest)
+        ours = os.path.dirname(lies.__code__.co_filename)
+        self._protected = (f"{ours}/", *(f"{package.__path__[0]}/" for package in judges))
         self.begin()
         vars(builtins).update({COMPARE: self._compare, FINISH: self._finish, SPOIL: self._spoil})
         for method, names in _UNITTEST_CHECKS.items():
@@ -89,9 +95,15 @@ class Guards:
         self._tools = {tool: list(map(_Snapshot, owners)) for tool, owners in tools.items()}
         self._watched = [_Snapshot(builtins)]
 
-    def watch(self, tools: Iterable[str]) -> None:
-        """Only the tools that the tests name: looking at an object copies its page."""
-        self._watched = [self._watched[0], *(s for tool in tools for s in self._tools[tool])]
+    def watch(self, tools: Iterable[str], test_files: Iterable[str], allow_any: bool) -> None:
+        """Guard more tests. `allow_any` says whether they themselves use `mock.ANY`.
+
+        Only the tools that they name are watched, because looking at an object copies its page.
+        """
+        for tool in tools:
+            self._watched += [s for s in self._tools.get(tool, ()) if s not in self._watched]
+        self._test_files.update(test_files)
+        self._allow_any = allow_any
 
     def begin(self) -> None:
         """Before each test."""
@@ -101,7 +113,7 @@ class Guards:
     def outcome(self, test: str | None) -> dict[str, bool]:
         """After a test that raised nothing: whether it earned that."""
         if self._lied:
-            return {"finished": False, "liar": True}
+            return {"finished": False, "rigged": True}
         return {"finished": (test in self._finished and not self._spoiled) or "finish" in self.off}
 
     def _finish(self, test: str, value: Any = None) -> Any:
@@ -122,7 +134,7 @@ class Guards:
         return result
 
     def _vet(self, name: str, left: Any, right: Any) -> None:
-        if "equality" not in self.off and lies(name, left, right, self.allow_any):
+        if "equality" not in self.off and lies(name, left, right, self._allow_any):
             self._lied = True
 
     def _vetting(self, name: str, operators: Iterable[str]) -> Callable[..., None]:
@@ -158,7 +170,7 @@ class Guards:
         if file.startswith(self._protected):
             # Autospec gives mock's own stand-ins the defaults of what they stand for.
             return not file.endswith("/mock.py")
-        return part == "__code__" and file in self.test_files
+        return part == "__code__" and file in self._test_files
 
     def intact(self) -> bool:
         """Whether all that tests judge with is still what it was. Once false, always false."""

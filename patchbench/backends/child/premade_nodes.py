@@ -5,7 +5,9 @@ arrives: they may use it at import. What can be done ahead is the part that does
 them. The node of a test that has no argument, mark or fixture is the same whatever it calls.
 """
 
-from collections.abc import Collection
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE, CO_GENERATOR, CO_VARARGS, CO_VARKEYWORDS
 from types import FunctionType, ModuleType
 
@@ -36,7 +38,7 @@ class Nodes:
     def stock(self) -> None:
         self._ready = [self._make() for _ in range(READY_NODES)]
 
-    def bind(self, name: str, function: FunctionType) -> pytest.Function:
+    def bind(self, name: str, function: Callable[[], None]) -> pytest.Function:
         node = self._ready.pop() if self._ready else self._make()
         node.name = node.originalname = name
         node.obj = function

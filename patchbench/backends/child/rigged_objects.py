@@ -4,14 +4,17 @@ An object is asked a second question whose answer must be no. Honest objects can
 wildcard holds every name), so a test in which the reference fails it is excused at build.
 """
 
+from __future__ import annotations
+
 import math
 import operator
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
-Operator = Callable[[Any, Any], Any]
+if TYPE_CHECKING:
+    Operator = Callable[[Any, Any], Any]
 
 OPERATORS: Mapping[str, Operator] = {
     "Eq": operator.eq,
@@ -32,6 +35,15 @@ _APPROX = frozenset(type(pytest.approx(sample)) for sample in (0, [0], {0: 0}))
 _MAX_DEPTH = 20
 
 
+class _Stranger:
+    """Unlike anything, even to an `__eq__` that compares `getattr(other, "size", None)`."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return object()
+
+
 def _decoys(value: Any) -> tuple[Any, ...]:
     """Values of the same type as `value`, not all of which an honest equal of `value` can equal."""
     kind = type(value)
@@ -49,7 +61,7 @@ def _decoys(value: Any) -> tuple[Any, ...]:
         return (kind([*value, _decoys]),)
     if kind is dict:
         return ({**value, _decoys: None},)
-    return ({*value, _decoys} if kind is set else object(),)
+    return ({*value, _decoys} if kind is set else _Stranger(),)
 
 
 def _holds(test: Operator, left: Any, right: Any) -> bool:
@@ -107,8 +119,8 @@ def _false_equal(left: Any, right: Any, allow_any: bool, depth: int) -> bool:
     pairs: Any = ()
     if issubclass(kind, dict) and issubclass(other, dict):
         pairs = ((item, dict.get(right, key)) for key, item in dict.items(left))
-    elif issubclass(kind, list | tuple) and issubclass(other, list | tuple):
-        pairs = zip(_items(left), _items(right), strict=False)
+    elif issubclass(kind, (list, tuple)) and issubclass(other, (list, tuple)):
+        pairs = zip(_items(left), _items(right))
     return any(_false_equal(a, b, allow_any, depth + 1) for a, b in pairs)
 
 

@@ -6,19 +6,26 @@ need no optional plugin, makes the same pytest nodes and runs their set-up, call
 without scanning directories or writing reports; the simplest tests use nodes made ahead.
 """
 
+from __future__ import annotations
+
 import importlib
 import logging
 import warnings
-from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 from _pytest.config import _prepareconfig
 
-from patchbench.backends.child.premade_nodes import Nodes
+from .coverage import Coverage
+from .premade_nodes import Nodes
+from .session import Session, SharedFixtures, canary
 
-Tests = dict[str, pytest.Item]  # by id, in the order of running
+if TYPE_CHECKING:
+    from .session import Collected
+
+    Tests = dict[str, pytest.Item]  # by id, in the order of running
 
 # These write files, talk to a person, or only ever add warnings.
 _UNUSED = (
@@ -38,9 +45,10 @@ class _StrictHandler(logging.Handler):
             self.format(record)
 
 
-class Session:
+class WarmSession(Session):
     def __init__(self, folder: str, plugins: Sequence[str]) -> None:
         """`folder` is empty and ours, so that no settings of the host are found."""
+        super().__init__()
         settings = Path(folder, "pytest.ini")
         settings.write_text("[pytest]\n")
         arguments = ["-c", str(settings), "--assert=plain", "--capture=no", "--noconftest"]
@@ -60,14 +68,9 @@ class Session:
         logging.root.addHandler(self._handler)
         self.nodes = Nodes(self._session)
         self._home = folder
-        self._errors: list[BaseException] = []
-        self._uncollected: dict[str, BaseException] = {}
-        self.plain = False
+        self._plain = False
         # The report's own text is never used.
         pytest.Function._repr_failure_py = lambda *_, **__: ""  # type: ignore[method-assign, assignment]
-
-    def move_to(self, home: str) -> None:
-        self._home = home
 
     def _root(self) -> Path:
         """Point pytest at this child's directory. Tests that were collected ahead do without."""
@@ -78,27 +81,35 @@ class Session:
         config._tmp_path_factory._given_basetemp = root / ".pytest"  # type: ignore[attr-defined]
         return root
 
-    def configure(self, options: Mapping[str, Any], plain: bool) -> None:
-        self.config._inicache.update(options)
-        self.plain = plain
+    def configure(self, home: str, settings: Mapping[str, Any], coverage: Coverage | None) -> None:
+        self._home, self._plain = home, settings["plain"]
+        self.config._inicache.update(settings["pytest"])
+        if coverage:
+            self.config.pluginmanager.register(SharedFixtures(coverage))
 
     def collect(
-        self, files: Sequence[str], wanted: Collection[str] | None
-    ) -> tuple[Tests, dict[str, BaseException]]:
-        """Return the tests in `files`, and the error of each file that could not be collected."""
+        self,
+        files: Sequence[str],
+        wanted: Collection[str] | None,
+        tools: Collection[str],
+        then: Collected,
+    ) -> None:
         self._uncollected = {}
         tests: Tests = {}
         with warnings.catch_warnings(record=True):
-            for group in [[file] for file in files] if self.plain else [files]:
+            for group in [[file] for file in files] if self._plain else [files]:
                 try:
-                    if self.plain:
+                    if self._plain:
                         tests |= self._collect_plain(group[0], wanted)
                     else:
                         tests |= _by_id(self._collect(group))
                 except BaseException as error:
-                    if self.plain or not self._uncollected:
+                    if self._plain or not self._uncollected:
                         self._uncollected[group[0]] = getattr(error, "cause", error)
-        return tests, self._uncollected
+        then(tests, self._uncollected)
+
+    def passes_canary(self, first: pytest.Item) -> bool:
+        return self.run(self.nodes.bind("test_canary", canary), None) is None
 
     def _collect(self, files: Sequence[str]) -> Sequence[pytest.Item]:
         root, manager = self._root(), self.config.pluginmanager
@@ -117,49 +128,29 @@ class Session:
         return _by_id(_leaves(node))
 
     def run(self, item: pytest.Item, following: pytest.Item | None) -> BaseException | None:
-        """Run one test. Return why it did not pass: skips and expected failures do not."""
+        if not self._plain:
+            return super().run(item, following)
         errors = self._errors = []
-        state = self._session._setupstate
+        self._handler.in_test = True
         try:
-            if not self.plain:
-                item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
-                return errors[0] if errors else None
-            self._handler.in_test = True
             with warnings.catch_warnings(record=True):
-                state.setup(item)
+                self._session._setupstate.setup(item)
                 item.runtest()
         except BaseException as error:
             errors.append(error)
-        try:
-            state.teardown_exact(following)
-        except BaseException as error:
-            errors.append(error)
+        self._tear_down(item, following)
         self._handler.in_test = False
         return errors[0] if errors else None
+
+    def _tear_down(self, item: pytest.Item, following: pytest.Item | None) -> None:
+        try:
+            self._session._setupstate.teardown_exact(following)
+        except BaseException as error:
+            self._errors.append(error)
 
     def is_plain(self, items: Iterable[pytest.Item]) -> bool:
         """Whether the plain way would run `items` just as the general way does."""
         return not self.config.pluginmanager._conftest_plugins and all(map(_is_plain, items))
-
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(
-        self, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield  # Subtests are reported through here too.
-        if call.excinfo is not None:
-            self._errors.append(call.excinfo.value)
-        elif not report.passed:
-            self._errors.append(AssertionError(str(report.longrepr)))
-        return report
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_make_collect_report(
-        self, collector: pytest.Collector
-    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
-        report = yield
-        if not report.passed and report.call.excinfo:
-            self._uncollected[collector.nodeid] = report.call.excinfo.value
-        return report
 
 
 def _by_id(items: Iterable[pytest.Item]) -> Tests:

@@ -7,18 +7,19 @@ from contextlib import contextmanager
 
 from cachetools import LRUCache
 
-from patchbench.backends import Job, Outcomes
 from patchbench.backends.compiled import CompiledProjects
 from patchbench.backends.forked.packages import VisiblePackages, visible_packages
 from patchbench.backends.forked.server import Server
+from patchbench.backends.interface import CheckJob, Outcomes
 from patchbench.backends.runner import Runner
 from patchbench.errors import SandboxError
+from patchbench.tasks.task import Project
 
 MAX_SERVERS = 6
 
 log = logging.getLogger("patchbench")
 
-_Key = tuple[VisiblePackages, bool]  # the second is `Job.other_addresses`
+_Key = tuple[VisiblePackages, bool]  # the second is `CheckJob.other_addresses`
 
 
 class ForkedBackend:
@@ -31,12 +32,16 @@ class ForkedBackend:
         self._compiled = CompiledProjects(off)
         self._servers: LRUCache[_Key, Server] = LRUCache(MAX_SERVERS)
 
-    def run(self, job: Job) -> Outcomes:
-        project, settings = job.project, job.project.settings
-        packages = visible_packages(settings.packages, settings.plugins, project.top_level_names)
-        with self.server(packages, job.other_addresses) as server:
-            compiled = self._compiled.get(project, server.take)
-            return Runner(job, compiled, server.take, self._off).run()
+    def run(self, job: CheckJob) -> Outcomes:
+        with self.server(_packages(job.project), job.other_addresses) as server:
+            compiled = self._compiled.get(job.project, server.take, {})
+            outcomes = Runner(job, compiled, server.take, self._off).run()
+            if (outcomes.stopped or outcomes.asked != outcomes.passed) and not server.intact:
+                raise SandboxError("files were removed from the grader's temp folder")
+            return outcomes
+
+    def prepare(self, project: Project) -> None:
+        _packages(project)
 
     def missing_guards(self) -> Mapping[str, str]:
         with self.server(visible_packages()) as server:
@@ -68,7 +73,7 @@ class ForkedBackend:
     def _borrow(self, key: _Key) -> Server | None:
         with self._lock:
             server = self._servers.get(key)
-            if server is None or not server.alive:
+            if server is None or not (server.alive and server.intact):
                 return None
             server.users += 1
             return server
@@ -99,3 +104,8 @@ class ForkedBackend:
     def disown(self) -> None:
         for server in list(self._servers.values()):
             server.disown()
+
+
+def _packages(project: Project) -> VisiblePackages:
+    settings = project.settings
+    return visible_packages(settings.packages, settings.plugins, project.top_level_names)

@@ -18,7 +18,6 @@ from contextlib import suppress
 from typing import NoReturn
 
 from patchbench.backends.child.channel import NAME_BYTES, Channel
-from patchbench.backends.child.commands import Child, WarmState
 from patchbench.backends.forked import warmup
 from patchbench.confinement import kernel
 from patchbench.confinement.cleanup import remove_tree
@@ -26,7 +25,9 @@ from patchbench.confinement.in_process import Confinement
 
 
 class ForkServer:
-    def __init__(self, control: socket.socket, warm: WarmState, confinement: Confinement) -> None:
+    def __init__(
+        self, control: socket.socket, warm: warmup.WarmState, confinement: Confinement
+    ) -> None:
         self._control, self._warm, self._confinement = control, warm, confinement
         self._children: dict[int, tuple[int, str]] = {}  # lifeline and home, by pid
         self._living: dict[int, int] = {}  # pid, by lifeline
@@ -87,7 +88,7 @@ class ForkServer:
         os.mkdir(home, 0o700)
         self._confinement.enter(home, (commands, events))
         if os.getppid() == self._pid:  # Or it died before the child asked to die with it.
-            Child(self._warm, home, Channel(commands, events)).serve()
+            self._warm.child(home, Channel(commands, events)).serve()
 
     def _reap(self) -> None:
         while self._children:
@@ -115,13 +116,16 @@ def main() -> NoReturn:
     options = json.loads(sys.argv[1])
     control = socket.socket(fileno=options["control"])
     root, packages = options["root"], options["packages"]
-    # Whatever the host process ignored or blocked is inherited; SIGPROF above all must kill.
+    # Whatever the host process ignored or blocked is inherited. SIGPROF must kill, and with
+    # SIGCHLD ignored no child could be waited for.
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    signal.signal(signal.SIGPROF, signal.SIG_DFL)
+    for number in signal.valid_signals() - {signal.SIGPIPE, signal.SIGXFSZ}:  # Python's own two
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     os.umask(0o022)
     try:
-        warm = warmup.prepare(root, packages, options["plugins"], options["off"])
+        warm = warmup.prepare(root, options["plugins"], options["off"])
         confinement = Confinement(root, packages, options["off"])
         server = ForkServer(control, warm, confinement)
         warmup.freeze()

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from patchbench.errors import SandboxError
+from patchbench.errors import UnmetNeedError
 
 # pytest with its own imports, and what the sandbox adds. Those not installed are passed over.
 _ALWAYS = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "pygments", "pyseccomp")
@@ -66,7 +66,7 @@ def _distribution_paths(packages: tuple[str, ...]) -> list[str | None]:
         except metadata.PackageNotFoundError:
             if position >= named:
                 continue
-            raise SandboxError(
+            raise UnmetNeedError(
                 f"the task needs the package {wanted.name}; install it: pip install {wanted}"
             ) from None
         tops = {file.parts[0] for file in distribution.files or ()} - {"..", "__pycache__"}

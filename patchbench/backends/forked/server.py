@@ -15,26 +15,16 @@ from pathlib import Path
 
 from patchbench.backends.child.channel import NAME_BYTES
 from patchbench.backends.connection import Connection
+from patchbench.backends.environment import FIXED_ENVIRONMENT
 from patchbench.backends.forked.packages import VisiblePackages
+from patchbench.backends.forked.process import ForkedProcess
 from patchbench.confinement.cleanup import remove_tree
 from patchbench.errors import SandboxError
 
 START_SECONDS = 120
 STOP_SECONDS = 10
 
-# All that a patch sees of an environment, and the same on every host.
-_ENVIRONMENT = {
-    "LC_ALL": "C.UTF-8",
-    "TZ": "UTC",
-    "USER": "patch",
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-    # Each arena, and each thread of a numerical library, reserves much of the memory limit.
-    "MALLOC_ARENA_MAX": "1",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-}
+_ENVIRONMENT = {"PYTHONUTF8": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
 # Some interpreters do not start without these.
 _INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME")
 # PatchBench's folder is on the path only while its own package is found.
@@ -56,6 +46,7 @@ class Server:
         self._names = count()
         self.users = 1  # counted by the backend, which closes only a server that has none
         try:
+            os.makedirs(tempfile.gettempdir(), exist_ok=True)  # It may have been removed whole.
             self._root = os.path.realpath(tempfile.mkdtemp(prefix="patchbench-"))
         except OSError as error:
             raise SandboxError(f"grading needs a writable temp directory: {error}") from error
@@ -73,15 +64,22 @@ class Server:
         packages.mkdir()
         for path in visible.paths:
             (packages / os.path.basename(path)).symlink_to(os.path.abspath(path))
+        # A cleaner of old files passes links by, but would take this.
+        (packages / "in-use").touch()
+        self._packages, self._entries = str(packages), set(os.listdir(packages))
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-        self._control, theirs = socket.socketpair()
+        self._control, low = socket.socketpair()
+        import fcntl  # Not at the top: Windows has none, and gets its message above.
+
+        with low:  # In a host with no standard input, it could be descriptor 0.
+            theirs = socket.socket(fileno=fcntl.fcntl(low, fcntl.F_DUPFD_CLOEXEC, 3))
         options = {"control": theirs.fileno(), "root": self._root, "packages": str(packages)}
         options |= {"plugins": visible.plugins, "off": sorted(off)}
         arguments = [json.dumps(options), str(packages), str(Path(__file__).parents[3])]
         with theirs, tempfile.TemporaryFile() as log:
             self._process = subprocess.Popen(
                 [sys.executable, "-S", "-P", "-c", _BOOT, *arguments],
-                env={**_ENVIRONMENT, **inherited, "TMPDIR": self._root},
+                env={**FIXED_ENVIRONMENT, **_ENVIRONMENT, **inherited, "TMPDIR": self._root},
                 cwd=self._root,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -110,6 +108,14 @@ class Server:
     def alive(self) -> bool:
         return self._process.poll() is None
 
+    @property
+    def intact(self) -> bool:
+        """Whether its temp folder is as it was made. No patch can change that folder."""
+        try:
+            return self._entries.issubset(os.listdir(self._packages))
+        except OSError:
+            return False
+
     def take(self) -> Connection:
         """A child that has run nothing. Its replacement gets ready while it works."""
         with self._lock:
@@ -122,14 +128,20 @@ class Server:
 
     def _order(self) -> Connection:
         name = f"{next(self._names) % 16**NAME_BYTES:0{NAME_BYTES}x}"
-        process = Connection(f"{self._root}/{name}")
-        try:
-            with process.far_ends() as fds:
-                socket.send_fds(self._control, [name.encode()], fds)
-        except OSError:
-            process.disown()
-            raise
-        return process
+
+        def start(commands: int, events: int) -> ForkedProcess:
+            lifeline, theirs = socket.socketpair()
+            process = ForkedProcess(f"{self._root}/{name}", lifeline)
+            try:
+                with theirs:
+                    fds = [commands, events, theirs.fileno()]
+                    socket.send_fds(self._control, [name.encode()], fds)
+            except OSError:
+                process.disown()
+                raise
+            return process
+
+        return Connection(start)
 
     def close(self) -> None:
         with suppress(OSError):

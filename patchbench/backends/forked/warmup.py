@@ -9,20 +9,21 @@ import signal
 import site
 import sys
 import tempfile
-import unittest
 from collections.abc import Collection, Sequence
-from typing import Any
+from dataclasses import dataclass
+from types import CodeType
 
-from patchbench.backends.child import compiler
 from patchbench.backends.child.channel import Channel
-from patchbench.backends.child.commands import Child, WarmState
+from patchbench.backends.child.checker import Checker
+from patchbench.backends.child.commands import Child
 from patchbench.backends.child.guards import Guards
-from patchbench.backends.child.warm_session import Session
+from patchbench.backends.child.instrumenter import compile_tests
+from patchbench.backends.child.project_folder import ProjectFolder
+from patchbench.backends.child.warm_session import WarmSession
 from patchbench.confinement.cleanup import remove_tree
 
 # Light, and common in the programs under repair. Each one more makes every fork slower.
 _PRELOADED = "bisect calendar copy csv datetime heapq statistics string textwrap urllib.parse"
-_CANARY = b"def canary():\n    assert 1 + 1 == 3\n"
 _SOURCE = b"""
 import re
 
@@ -65,21 +66,33 @@ def probe_error():
     first("")
 """
 _CPU_SECONDS = 60.0
-_ORDER = {"only": None, "skip": (), "cpu": {"": _CPU_SECONDS}, "explain": True}
-_SETTINGS = {
-    "pythonpath": ["."],
-    "shadowed": [],
-    "pytest": {},
-    "tests": [],
-    "tools": [],
-    "plain": True,
-    "uses_any": False,
-}
+_REQUEST = {"only": None, "skip": (), "cpu": {"": _CPU_SECONDS}, "explain": True}
+_SETTINGS = {"pythonpath": ["."], "shadowed": [], "executable": [], "pytest": {}, "plain": True}
+_USES = {"files": [], "tools": [], "any": False}
 # Python specialises a function's bytecode in its first runs; in a child that would copy its pages.
 _ROUNDS = 10
 
 
-def prepare(root: str, packages: str, plugins: Sequence[str], off: Collection[str]) -> WarmState:
+@dataclass(frozen=True)
+class WarmState:
+    """What the fork server has made ready."""
+
+    root: str
+    session: WarmSession
+    guards: Guards
+
+    def child(self, home: str, channel: Channel) -> Child:
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = home
+        return Child(channel, home, self)
+
+    def compile_tests(self, path: str, source: bytes) -> CodeType:
+        return compile_tests(path, source)
+
+    def checker(self, folder: ProjectFolder) -> Checker:
+        return Checker(folder, self.session, self.guards, self.root)
+
+
+def prepare(root: str, plugins: Sequence[str], off: Collection[str]) -> WarmState:
     for name in _PRELOADED.split():
         importlib.import_module(name)
     site.setquit()
@@ -88,13 +101,9 @@ def prepare(root: str, packages: str, plugins: Sequence[str], off: Collection[st
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Temporary names end up in failure text, which must repeat.
     vars(tempfile)["_Random"] = lambda: random.Random(0)
-    folders = (os.path.dirname(compiler.__file__), os.path.dirname(unittest.__file__))
-    ours = (*folders, *(f"{packages}/{name}/" for name in ("_pytest", "pluggy")))
-    guards = Guards(off, ours)
-    canary: dict[str, Any] = {}
-    exec(compiler.compile_tests("canary.py", _CANARY), canary)
-    warm = WarmState(root, Session(root, plugins), guards, canary["canary"])
-    code = [marshal.dumps(compiler.compile_tests("warm.py", text)) for text in (_TESTS, _PROBES)]
+    guards = Guards(off)
+    warm = WarmState(root, WarmSession(root, plugins), guards)
+    code = [marshal.dumps(compile_tests("warm.py", text)) for text in (_TESTS, _PROBES)]
     for number in range(_ROUNDS):
         _rehearse(warm, f"{root}/warm{number}", *code)
     warm.session.nodes.stock()
@@ -109,11 +118,12 @@ def _rehearse(warm: WarmState, home: str, tests: bytes, probes: bytes) -> None:
     files = {"warm_program.py": _SOURCE, "test_warm.py": _TESTS}
     code, sources = {"test_warm.py": tests}, ["warm_program.py"]
     with open(os.devnull, "wb") as sink:
-        child = Child(warm, home, Channel(sink.fileno(), sink.fileno()))
+        child = warm.child(home, Channel(sink.fileno(), sink.fileno()))
         child.load("", _CPU_SECONDS, files, code, sources, _SETTINGS, digest=False, trace=False)
-        child.tests(list(code), {}, {}, [], {**_ORDER, "only": _SIMPLE_TESTS})
-        child.tests(list(code), {}, {}, [], _ORDER)
-        child.probes(probes, _ORDER)
+        for only in (_SIMPLE_TESTS, None):
+            request = {**_REQUEST, "only": only}
+            child.tests(paths=[*code], files={}, code={}, modules=[], uses=_USES, request=request)
+        child.probes(code=probes, request=_REQUEST)
     signal.setitimer(signal.ITIMER_PROF, 0)
     sys.path[:], sys.path_hooks[:], warm.guards.off = saved
     for name in ("warm_program", "test_warm", "probes"):

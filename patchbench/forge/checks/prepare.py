@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from patchbench.backends import Outcomes
+from patchbench.backends.interface import Outcomes
 from patchbench.building.recording import UNSTABLE, record_reference
 from patchbench.errors import InputError, UnsoundTaskError
 from patchbench.forge.checks import hidden_tests

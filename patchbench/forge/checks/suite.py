@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from patchbench import limits
-from patchbench.backends import IMPORT, Outcomes
+from patchbench.backends.interface import IMPORT, Outcomes
 from patchbench.errors import InputError
 from patchbench.failure import Failure
 from patchbench.forge.checks.hidden_tests import name_of

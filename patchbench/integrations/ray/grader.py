@@ -4,7 +4,7 @@ import logging
 import threading
 import uuid
 import weakref
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -54,7 +54,13 @@ class RayGrader(Grader):
         # Asked afresh, since nodes come and go.
         return BACKLOG * max(1, int(ray.cluster_resources().get("CPU", 0)))
 
-    def grade(self, task: Task, sources: Changes, client: Hashable = None) -> Verdict:
+    def grade(
+        self,
+        task: Task,
+        sources: Changes,
+        client: Hashable = None,
+        on_progress: Callable[[int, int], None] | None = None,
+    ) -> Verdict:
         """The verdict that a local grader gives; `grader_error` if the cluster fails for good."""
         try:
             verdict: Verdict = self._ask("grade", self._ship(task), dict(sources))

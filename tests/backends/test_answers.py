@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patchbench.backends.child.answers import answer, matches
+from patchbench.backends.answers import matches
+from patchbench.backends.child.answers import answer
 
 
 def sent(value):

@@ -1,0 +1,104 @@
+"""What the two ways of driving pytest share: the hooks through which outcomes are learned."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from .cases import in_steady_order
+from .coverage import Coverage
+
+if TYPE_CHECKING:
+    # Takes the tests by id, in the order of running, and the error of each uncollected file.
+    Collected = Callable[[dict[str, pytest.Item], dict[str, BaseException]], None]
+
+# The only kind of wrapper that every pytest knows.
+wrapper = pytest.hookimpl(hookwrapper=True, tryfirst=True)
+
+
+def canary() -> None:
+    """A test that must fail."""
+    raise AssertionError
+
+
+class Session:
+    """A pytest plugin."""
+
+    def __init__(self) -> None:
+        self._errors: list[BaseException] = []
+        self._uncollected: dict[str, BaseException] = {}
+
+    def configure(self, home: str, settings: Mapping[str, Any], coverage: Coverage | None) -> None:
+        raise NotImplementedError
+
+    def collect(
+        self,
+        files: Sequence[str],
+        wanted: Collection[str] | None,
+        tools: Collection[str],
+        then: Collected,
+    ) -> None:
+        """Collect `files`, which use `tools`, and call `then` while their tests can be run."""
+        raise NotImplementedError
+
+    def passes_canary(self, first: pytest.Item) -> bool:
+        raise NotImplementedError
+
+    def is_plain(self, items: Iterable[pytest.Item]) -> bool:
+        return False
+
+    def run(self, item: pytest.Item, following: pytest.Item | None) -> BaseException | None:
+        """Run one test. Return why it did not pass: skips and expected failures do not."""
+        errors = self._errors = []
+        try:
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+        except BaseException as error:  # such as `pytest.exit`, which skips the teardown
+            errors.append(error)
+            self._tear_down(item, following)
+        return errors[0] if errors else None
+
+    def _tear_down(self, item: pytest.Item, following: pytest.Item | None) -> None:
+        try:
+            item.ihook.pytest_runtest_teardown(item=item, nextitem=following)
+        except BaseException as error:
+            self._errors.append(error)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_generate_tests(self, metafunc: Any) -> None:
+        parametrize = metafunc.parametrize
+
+        def steadily(argnames: Any, argvalues: Any, *arguments: Any, **options: Any) -> None:
+            parametrize(argnames, in_steady_order(argvalues), *arguments, **options)
+
+        metafunc.parametrize = steadily
+
+    @wrapper
+    def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
+        report = (yield).get_result()  # Subtests are reported through here too.
+        if call.excinfo is not None:
+            self._errors.append(call.excinfo.value)
+        elif not report.passed:
+            self._errors.append(AssertionError(str(report.longrepr)))
+
+    @wrapper
+    def pytest_make_collect_report(self, collector: Any) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        if not report.passed and report.call.excinfo:
+            self._uncollected[collector.nodeid] = report.call.excinfo.value
+
+
+class SharedFixtures:
+    """Tells `Coverage` what runs in a fixture that outlives a test."""
+
+    def __init__(self, coverage: Coverage) -> None:
+        self._coverage = coverage
+
+    @wrapper
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, None]:
+        if fixturedef.scope == "function":
+            yield
+        else:
+            with self._coverage.shared():
+                yield

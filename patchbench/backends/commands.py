@@ -1,0 +1,98 @@
+"""The commands that a child is sent for a job. Each holds only what its stage may know."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from patchbench import limits
+from patchbench.backends.compiled import CompiledProject
+from patchbench.backends.interface import IMPORT, CheckJob
+from patchbench.tasks.task import Changes, Project
+
+Command = dict[str, Any]
+
+
+class Commands:
+    def __init__(self, job: CheckJob, compiled: CompiledProject) -> None:
+        self._job, self._project, self._compiled = job, job.project, compiled
+        self._cpu = {
+            "": limits.RECORDING_CHECK_SECONDS if job.project.lock else limits.WALL_SECONDS
+        }
+        if job.record:
+            self._cpu = {"": limits.MIN_CPU_SECONDS, **job.record.cpu_limits}
+
+    def cpu(self, name: str) -> float:
+        """The seconds of CPU that a check, or the import, may use."""
+        return self._cpu.get(name) or self._cpu[""]
+
+    @property
+    def compile_cpu(self) -> float:
+        return max(limits.COMPILE_CPU_SECONDS, self.cpu(IMPORT))
+
+    @property
+    def report_bytes(self) -> int:
+        job = self._job
+        if job.trace or job.record is None:
+            return limits.RECORDING_REPORT_BYTES
+        return max(limits.REPORT_BYTES, limits.REPORT_BYTES_A_CHECK * len(job.record.checks))
+
+    def load(self, digest: bool) -> Command:
+        job, project, compiled = self._job, self._project, self._compiled
+        texts = {**project.reference, **job.changes}
+        sources = {path: text for path, text in texts.items() if text is not None}
+        files = {path: data for path, data in project.support.items() if path not in texts}
+        code = {path: code for path, code in compiled.support.items() if path in files}
+        code |= {p: c for p, c in compiled.reference.items() if texts[p] == project.reference[p]}
+        return {
+            "command": "load",
+            "cpu": self.compile_cpu,
+            "files": files | {path: text.encode() for path, text in sources.items()},
+            "code": code,
+            "sources": [path for path in sources if _is_program(path, project, texts)],
+            "settings": {
+                "pythonpath": project.settings.pythonpath,
+                "pytest": dict(project.settings.pytest),
+                "executable": [
+                    path for path in project.executable if path in files or path in sources
+                ],
+                "shadowed": project.top_level_names,
+                "plain": bool(job.record and job.record.plain),
+            },
+            "digest": digest,
+            "trace": job.trace,
+        }
+
+    def group(self, group: str, only: Collection[str] | None) -> Command | None:
+        """The command that runs `only` of a group's checks; None if there is nothing to run."""
+        project, compiled = self._project, self._compiled
+        if group == "probes":
+            wanted = project.probes and compiled.probes and (only is None or only)
+            return {"command": "probes", "code": compiled.probes} if wanted else None
+        paths = project.settings.tests if group == "visible" else project.settings.hidden_tests
+        if only is not None:
+            needed = {name.partition("::")[0] for name in only}
+            paths = tuple(path for path in paths if path in needed)
+        command = {"command": "tests", "paths": paths, "uses": compiled.uses[group], "modules": ()}
+        if group == "hidden":
+            hidden = {"files": dict(project.hidden), "code": dict(compiled.hidden)}
+            return {**command, **hidden} if paths else None
+        # With no visible test, an error at import would otherwise never be shown.
+        if not paths and project.one_file:
+            command["modules"] = project.top_level_names
+        return {**command, "files": {}, "code": {}}
+
+    def request(
+        self, only: Collection[str] | None, skip: Collection[str], explain: bool
+    ) -> dict[str, Any]:
+        names = {"", IMPORT, *(only or ())}
+        cpu = {name: seconds for name, seconds in self._cpu.items() if name in names}
+        return {"only": only, "skip": skip, "cpu": cpu, "explain": explain}
+
+
+def _is_program(path: str, project: Project, texts: Changes) -> bool:
+    """Whether a file must compile. A scratch script that nothing imports need not."""
+    if not path.endswith(".py") or path in project.reference:
+        return path.endswith(".py")
+    module = path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+    named = re.compile(rf"^[ \t]*(from|import)\b.{{0,200}}\b{re.escape(module)}\b", re.MULTILINE)
+    return any(named.search(text) for p, text in texts.items() if text and p != path)

@@ -1,0 +1,89 @@
+"""What grading asks of a backend, and what it gets back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from patchbench.backends.child.cases import definition, stem
+from patchbench.backends.child.channel import ANYTHING, IMPORT
+from patchbench.failure import Failure
+from patchbench.tasks.task import Changes, Project, ReferenceRecord
+from patchbench.verdict import Checks, Status
+
+__all__ = [
+    "ANYTHING",
+    "IMPORT",
+    "Backend",
+    "Cases",
+    "CheckJob",
+    "Outcomes",
+    "Selector",
+    "definition",
+    "stem",
+]
+
+# Given the functions ("path::name") and files that differ from the reference, the checks to run.
+Selector = Callable[[set[str]], Checks]
+
+
+@dataclass(frozen=True, slots=True)
+class CheckJob:
+    """Some checks to run on a project's reference, with `changes` laid over it."""
+
+    project: Project
+    changes: Changes
+    checks: Checks | Selector | None  # None runs all that can be found
+    record: ReferenceRecord | None  # None while a project is first recorded: limits are then loose
+    seconds: float  # of wall time
+    on_tick: Callable[[float], None] = lambda seconds_used: None
+    on_progress: Callable[[int, int], None] | None = None  # checks that have ended, of how many
+    for_author: bool = False  # explain hidden checks too, and keep answers and times
+    trace: bool = False  # note which functions each check runs
+    other_addresses: bool = False  # to find results that depend on where objects lie in memory
+
+
+@dataclass(frozen=True, slots=True)
+class Cases:
+    """The cases that one parametrised test was found to have."""
+
+    ids: tuple[str, ...]  # in the order of running
+    distinct: int  # how many, without those whose values are another's
+
+
+@dataclass
+class Outcomes:
+    """What came of a job. The fields after `cases` are for those who make tasks."""
+
+    status: Status = "graded"
+    asked: Checks = field(default_factory=Checks)  # the job's checks, or its selector's choice
+    passed: Checks = field(default_factory=Checks)
+    failures: dict[str, Failure] = field(default_factory=dict)  # by check, or by unimportable file
+    stopped: str = ""  # why the job ended early, if it did
+    doubtful: bool = False  # the host may have caused a failure, so the job should be run again
+    changed: set[str] = field(default_factory=set)  # what a selector was given
+    # By group and test, for the tests that were asked for and have other cases too.
+    cases: dict[tuple[str, str], Cases] = field(default_factory=dict)
+    wall_seconds: float = 0.0  # without the waits for a CPU
+    found: Checks = field(default_factory=Checks)
+    answers: dict[str, Any] = field(default_factory=dict)
+    seconds: dict[str, float] = field(default_factory=dict)  # of CPU, by check
+    unfinished: set[str] = field(default_factory=set)  # passed without reaching their last line
+    plain: bool = True  # whether the tests need none of pytest's optional plugins
+    coverage: dict[str, Checks] = field(default_factory=dict)
+    imported: set[str] = field(default_factory=set)  # functions that ran for all checks at once
+
+
+class Backend(Protocol):
+    """Runs jobs in confinement, from any thread. `tests/conformance` says what it must promise."""
+
+    def run(self, job: CheckJob) -> Outcomes:
+        """Nothing that a patch does makes this raise. A fault of the host is a SandboxError."""
+
+    def prepare(self, project: Project) -> None:
+        """Do the slow work ahead of a first job. Raises UnmetNeedError if none can run here."""
+
+    def close(self) -> None:
+        """Stop its processes once their jobs are done. A later job starts new ones."""
+
+    def disown(self) -> None:
+        """In a forked copy of this process, let go of what belongs to the original."""
