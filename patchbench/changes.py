@@ -37,21 +37,22 @@ def edit_files(
     Raises:
         BadEdit: if the edit does not apply.
     """
-    project = task.project
     if task.path:
         sources = [task.path]
     else:
         sources = [
             path
             for path in files
-            if path in project.reference
-            or (_is_added(task, path) and path.endswith(".py") and not is_protected(project, path))
+            if _is_source(task, path)
+            or (_is_added(task, path) and path.endswith(".py") and not _is_protected(task, path))
         ]
     if not graded:
-        scope = Scope(files, sources, lambda path: not is_plain(path), rule=UNGRADED_RULE)
+        scope = Scope(
+            files, sources, lambda path: not is_plain(path), rule=UNGRADED_RULE, is_graded=False
+        )
         return changes_from(edit, scope)
     rule = ONE_FILE_RULE if task.path else MANY_FILE_RULE
-    scope = Scope(files, sources, partial(is_protected, project), partial(_is_litter, task), rule)
+    scope = Scope(files, sources, partial(_is_protected, task), partial(_is_litter, task), rule)
     changes, ignored = changes_from(edit, scope)
     # `graded_changes` leaves out what a diff adds past the limits.
     if changes.keys() <= files.keys() or isinstance(edit, Diff):
@@ -75,13 +76,13 @@ def graded_changes(task: Task, files: Changes) -> tuple[Changes, list[str]]:
     for path, text in files.items():
         if text and path.endswith(".py"):
             text = terminated(normalised(text))
-        if path in sources or _is_added(task, path):
+        if _is_source(task, path) or _is_added(task, path):
             is_same = text == sources.get(path)
         else:
             is_same = text is not None and text == task.project.readable.get(path)
         if is_same or _is_litter(task, path):
             continue
-        if is_protected(task.project, path):
+        if _is_protected(task, path):
             ignored.add(path)
         else:
             kept[path] = text
@@ -93,8 +94,17 @@ def graded_changes(task: Task, files: Changes) -> tuple[Changes, list[str]]:
     return graded, _listed(ignored | surplus)
 
 
+def _is_source(task: Task, path: str) -> bool:
+    """The broken project may have a source that the solution removes."""
+    return path in task.project.reference or path in task.bug
+
+
+def _is_protected(task: Task, path: str) -> bool:
+    return not _is_source(task, path) and is_protected(task.project, path)
+
+
 def _is_added(task: Task, path: str) -> bool:
-    return path not in task.project.reference and path not in task.project.support
+    return not _is_source(task, path) and path not in task.project.support
 
 
 def _is_litter(task: Task, path: str) -> bool:

@@ -96,6 +96,14 @@ def test_whole_files_may_add_a_source():
     assert (info["all_tests_pass"], info["ignored"]) == (True, [])
 
 
+def test_a_source_named_without_its_folder_is_not_added_beside_it():
+    with pytest.raises(BadEdit, match=r"billing/tax\.py defines the same"):
+        edit_files(TASK, FILES, Rewrite({"tax.py": FILES["billing/tax.py"]}))
+    assert edit_files(TASK, FILES, Rewrite({"tax.py": "def other(): ...\n"}))[0].keys() == {
+        "tax.py"
+    }
+
+
 @pytest.mark.parametrize("path", ["conftest.py", "test_billing.py", "decimal.py"])
 def test_only_an_ungraded_edit_writes_a_protected_path(path):
     files = {**FILES, path: ""}
@@ -119,6 +127,11 @@ def test_a_submission_loses_litter_and_what_did_not_change():
     changes = {**FILES, "a.py": "x\r\n", "a.py~": "x", "gone.py": None, "billing/tax.py": None}
     assert graded_changes(TASK, changes) == ({"a.py": "x\n", "billing/tax.py": None}, [])
     assert graded_changes(TASK, {"test_billing.py": None}) == ({}, ["test_billing.py"])
+
+
+def test_a_source_that_the_solution_removes_can_be_removed():
+    task = replace(TASK, bug={**TASK.bug, "decimal.py": "x = 1\n"})
+    assert graded_changes(task, {"decimal.py": None}) == ({"decimal.py": None}, [])
 
 
 def test_hidden_files_are_neither_named_nor_displaced():

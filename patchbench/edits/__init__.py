@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
-from patchbench.edits.excerpts import refuse_excerpt
+from patchbench.edits.excerpts import refuse_excerpt, refuse_misplaced
 from patchbench.edits.parts import apply_diff
 from patchbench.edits.replacements import apply_replacements
 from patchbench.edits.scope import Scope, check_folders
 from patchbench.edits.text import check_size, quote, unfenced
 from patchbench.edits.values import BadEdit, Diff, Edit, NoEdit, Replacement, Replacements, Rewrite
+from patchbench.limits import ADDED_FILES, PATCH_BYTES, PROJECT_BYTES
 from patchbench.text import normalised, terminated
 
 __all__ = [
@@ -69,7 +70,9 @@ def changes_from(edit: Edit, scope: Scope) -> tuple[dict[str, str | None], list[
     for path, new in written.items():
         old = scope.files.get(path)
         if (new and terminated(new)) != (old and terminated(old)):
-            check_size(f"After the edit, {path}", [new or ""])
+            # A file that the project itself has over the limit can still be edited.
+            limit = PROJECT_BYTES if len(old or "") > PATCH_BYTES else PATCH_BYTES
+            check_size(f"After the edit, {path}", [new or ""], limit)
             changes[path] = new and terminated(new)
     check_folders(changes, scope.files)
     return changes, sorted(ignored)
@@ -90,4 +93,8 @@ def _rewrite(edit: Rewrite, scope: Scope) -> dict[str, str | None]:
             if edit.maybe_excerpt and path in scope.files:
                 refuse_excerpt(path, text, scope.files)
         written[path] = text
+    if scope.is_graded and (added := written.keys() - scope.files.keys()):
+        untouched = {path: scope.files[path] for path in scope.sources if path not in written}
+        for path in sorted(added)[:ADDED_FILES]:
+            refuse_misplaced(path, written[path] or "", untouched)
     return written

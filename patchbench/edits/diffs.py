@@ -14,7 +14,8 @@ COMMIT = re.compile(r"From [0-9a-f]{40,64} |commit [0-9a-f]{40}|Subject: ")
 CODEX_FILE = re.compile(r"\*\*\* (Update|Add|Delete) File:(.*)")
 GIT_HEADER = re.compile(r"(new file|deleted file|old|new) mode (\d+)|(rename|copy) (from|to) (.+)")
 NOT_TEXT = re.compile(
-    r"GIT binary patch|Binary files (?:(.+?) and (.+) )?differ$|(?:index \S+|.* mode) 1[26]0000$"
+    r"GIT binary patch|Binary files (?=.*differ$)(?:(.+?) and (.+) )?differ$"
+    r"|(?:index \S+|.* mode) 1[26]0000$"
 )
 ONLY_IN = re.compile(r"Only in [^/:]++/?([^:]*+): (.+)")
 HUNK_ENDS = ("diff -", "Index: ", "*** Begin Patch", "*** End ")

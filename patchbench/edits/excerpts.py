@@ -1,4 +1,4 @@
-"""Telling a part of a file from the whole of it, by what writing it would lose."""
+"""Whole texts that are not what they seem: only a part of the file, or another file's."""
 
 import re
 from collections import Counter
@@ -34,6 +34,16 @@ def refuse_excerpt(path: str, text: str, files: Mapping[str, str]) -> None:
         f"The code is only part of {path}: as the whole file it would lose {what}. Nothing was "
         "changed. Send the whole file, or a SEARCH/REPLACE block for each change."
     )
+
+
+def refuse_misplaced(path: str, text: str, untouched: Mapping[str, str]) -> None:
+    """Raise BadEdit if a new file is plainly one of `untouched`, named without its folders."""
+    for other, code in untouched.items():
+        if other.endswith(f"/{path}") and {*_DEFINED.findall(text)} & {*_DEFINED.findall(code)}:
+            raise BadEdit(
+                f"There is no {path}, but {other} defines the same names. Give its whole path. "
+                "Nothing was changed."
+            )
 
 
 def _lost_names(path: str, text: str, files: Mapping[str, str], says_so: bool) -> list[str]:

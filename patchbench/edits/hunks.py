@@ -113,7 +113,8 @@ def _places(
     names_itself = any(map(DEFINITION.match, old[: lead + 1]))
     if binding and places and not anchored and numbered is None and not names_itself:
         where = f"{places[0][0].path}:{places[0][1] + 1}"
-        raise _refusal(hunk, f"fits at {where}, but not in {quote(hunk.anchors[-1])}, as @@ says")
+        why = f"fits at {where}, but not in {quote(hunk.anchors[-1])}"
+        raise _refusal(hunk, f"{why}. After @@, name the function or class that holds the lines")
     if len(places) > 1 and after and not anchored:
         later = _find_in(old, file, [(after - lead, len(file.lines))], finder)
         return [(file, at) for at in later] or places

@@ -40,6 +40,7 @@ class _Patcher:
         for path, pending in self._pending.items():
             self.written[path] = pending and changed(*pending)
             self._files.pop(path, None)
+            self._finder.spend(4 * len(self.written[path] or ""))
         self._pending.clear()
 
     def take(self, part: Part) -> None:

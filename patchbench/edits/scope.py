@@ -25,6 +25,7 @@ class Scope:
     is_protected: Callable[[str], bool]
     is_litter: Callable[[str], bool] = lambda path: False
     rule: str = "Tests cannot be edited, and no file can be created, deleted or renamed"
+    is_graded: bool = True
 
     def path(self, name: str | None) -> str:
         """The path in the project that `name` means. None means the only source."""

@@ -34,12 +34,12 @@ def quote(text: str) -> str:
     return repr(text[:QUOTED_CHARS]) + ("..." if len(text) > QUOTED_CHARS else "")
 
 
-def check_size(what: str, texts: Iterable[str]) -> None:
-    room = PATCH_BYTES
+def check_size(what: str, texts: Iterable[str], limit: int = PATCH_BYTES) -> None:
+    room = limit
     for text in texts:
         room -= len(text) if len(text) > room else len(text.encode(errors="surrogatepass"))
         if room < 0:
-            raise BadEdit(f"{what} is over the limit of {PATCH_BYTES:,} bytes. Send less text.")
+            raise BadEdit(f"{what} is over the limit of {limit:,} bytes. Send less text.")
 
 
 class BoundedSearch:

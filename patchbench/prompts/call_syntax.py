@@ -38,7 +38,7 @@ MARKUP = re.compile(
     rf"(?im)^[ \t]*+(?:<{_PREFIX}{_BAR}?(?:tool.?(?:call|use|code)|function|invoke)|\[TOOL_CALLS\])"
 )
 _DECODER = json.JSONDecoder(strict=False)
-MOST_TRIES = 200  # Each may read to the end of the reply.
+MOST_TRIES = 200  # Each may read to the end of the reply, and each call is compared with the rest.
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +66,9 @@ def find_calls(text: str, code_lines: Container[int]) -> Iterator[Call]:
         at = max(at, end)
         opening = text[start.end() : start.end() + 200]
         if value is not None:
-            yield from _calls_in(value)
+            found = list(_calls_in(value))
+            tries += len(found)
+            yield from found if tries <= MOST_TRIES else [Call(None, None)]
         elif start[0] or any(f'"{key}"' in opening for key in (*KINDS, "arguments")):
             yield Call(None, None)
 

@@ -27,12 +27,20 @@ ARGUMENTS = {
     "diff": ("diff", "patch", "input"),
 }
 EDITOR = re.compile(r"str_replace_\w++|file_editor")
+UNGRADED = re.compile(f"{EDITOR.pattern}|apply_patch")
 UNREADABLE = "The tool call is cut off or is not valid JSON. Send it again, whole."
 
 
 def action_of(calls: Sequence[Call], shell: bool) -> PatchBenchAction:
     """Several edits of one form are made together. Any other mix is refused, so none is lost."""
-    actions = [_action(call, shell) for call in calls]
+    action = _joined([_action(call, shell) for call in calls])
+    # Beside a shell, these two tools only edit, and the model submits when it is done.
+    if shell and action.as_edit() and all(UNGRADED.fullmatch(call.name or "") for call in calls):
+        action.grade = False
+    return action
+
+
+def _joined(actions: list[PatchBenchAction]) -> PatchBenchAction:
     actions = [action for at, action in enumerate(actions) if action not in actions[:at]]
     if len(actions) == 1:
         return actions[0]
@@ -46,7 +54,9 @@ def action_of(calls: Sequence[Call], shell: bool) -> PatchBenchAction:
         ]
         return PatchBenchAction(edits=edits)
     if all(action.diff for action in actions):
-        return PatchBenchAction(diff="\n".join(action.diff or "" for action in actions))
+        return PatchBenchAction(
+            diff="\n".join(action.diff or "" for action in actions), grade=actions[0].grade
+        )
     files = {a.path: a.patched_code for a in actions if a.path and a.patched_code is not None}
     if len(files) == len(actions):
         return PatchBenchAction(files=files)

@@ -19,9 +19,13 @@ CODE_START = re.compile(
     r"(?:async )?def \w++ ?[(\[]|class \w++ ?[(:\[]|from [\w.]++ import |@\w|[rR]?[\"']{3}"
     r"|import [\w.]++(?:$|,| as | *+#)|[A-Za-z_]\w*+(?:: [^=]{1,80}+| ?)= ?\S"
 )
-DIFF_START = re.compile(r"diff --git |--- \S|@@|\*\*\* (?:Begin Patch|(?:Update|Add|Delete) File:)")
+DIFF_START = re.compile(
+    r"diff -[-\w]|--- \S|@@|From [0-9a-f]{40} "
+    r"|\*\*\* (?:Begin Patch|(?:Update|Add|Delete) File:)"
+)
 COMMAND_START = re.compile(
-    r"(?:[A-Z_]++=\S*+ ++)*+(?:\$ |\.{1,2}/|/(?:usr|bin|opt)/|(?:ls|cd|cat|echo|printf|grep|rg|find"
+    r"(?:[A-Z_]++=\S*+ ++)*+(?:\$ |edit \d++:|\.{1,2}/|/(?:usr|bin|opt)/"
+    r"|(?:ls|cd|cat|echo|printf|grep|rg|find"
     r"|sed|awk|head|tail|nl|wc|git|python[\d.]*+|pytest|pip3?|uv|tox|make|bash|sh|rm|mv|cp|mkdir"
     r"|touch|chmod|tee|patch|apply_patch|export|source|which|pwd|tree|timeout|sudo|conda|submit)"
     r"(?:$| ++(?![=(]|[-+*/|]= )))"
@@ -123,7 +127,7 @@ def _split(lines: list[str], mind_strings: bool) -> tuple[list[Block], list[str]
     intro = quote = ""
     rest = enumerate(lines)
     for at, line in rest:
-        forms = (FENCE, FENCE_AFTER_PROSE, TAG_FENCE)
+        forms = (FENCE, FENCE_AFTER_PROSE, TAG_FENCE) if line else ()
         opening = None if quote else next(filter(None, (f.fullmatch(line) for f in forms)), None)
         # A tag around a fence only wraps it.
         if opening and opening.re is TAG_FENCE and "".join(lines[at + 1 : at + 2])[:3] == "```":

@@ -15,7 +15,7 @@ from patchbench.prompts.fenced_diffs import bare_diff, fenced_diff
 from patchbench.prompts.markdown import DIFF_START, Block, lone_path, split, starts_as_code
 from patchbench.prompts.search_replace import HOW, search_replace
 from patchbench.prompts.tokens import without_thinking
-from patchbench.text import normalised
+from patchbench.text import normalised, uncoloured
 
 CUT_OFF = "The reply was cut off {where}. Say less before the answer, or send a smaller edit."
 FORMS = (
@@ -39,6 +39,7 @@ def parse_action(reply: str | None, *, shell: bool = False) -> PatchBenchAction:
         return _refusal(f"The reply is empty. {forms}")
     if len(reply) > REPLY_CHARS:
         return _refusal(f"The reply is over {REPLY_CHARS:,} characters long.")
+    reply = uncoloured(reply) if "\n\x1b[" in reply else reply  # a diff pasted from a terminal
     text, unfinished = without_thinking(normalised(reply))
     if unfinished:
         return _refusal(CUT_OFF.format(where="while thinking"))

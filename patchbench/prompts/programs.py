@@ -135,9 +135,17 @@ def may_be_excerpt(blocks: Iterable[Block], prose: Sequence[str]) -> bool:
         return True
     return any(
         block.first_line[:1].isspace()
+        or _is_one_definition(block)
         or not (block.label not in (None, ONE_FILE) or TOP_LEVEL.search(block.text))
         or (SAYS_PART.search(block.intro) and not SAYS_WHOLE.search(block.intro))
         for block in blocks
+    )
+
+
+def _is_one_definition(block: Block) -> bool:
+    has_body = re.search(r"\n[ \t]++\w", block.text)
+    return bool(
+        has_body and len(TOP_LEVEL.findall(block.text)) == 1 and not BINDS.search(block.text)
     )
 
 

@@ -19,6 +19,8 @@ _CLOSES = (
 # These are ordinary words, or end other things too, so they count only after an opening tag.
 _CLOSES_IF_OPEN = rf"</{_NOTES}>|<\|end\|>"
 TAG = re.compile(rf"(?i)(?P<opens>{_OPENS})|(?P<closes>{_CLOSES})|{_CLOSES_IF_OPEN}")
+# Models also use these as headings, which nothing closes.
+MAY_BE_HEADING = re.compile(rf"(?i)<{_NOTES}>|\[(?!think\])")
 WRAPPER = (
     r"</?(?:answer|solution|response|final_answer|final|output)>"
     r"|<\|(?:begin|start|end)(?:_of)?_(?:solution|response|box|answer)\|>|<\|im_start\|>assistant"
@@ -40,13 +42,17 @@ def without_thinking(reply: str) -> tuple[str, bool]:
     said: list[str] = []
     thinking = in_fence = False
     quote = ""
-    for line in reply.split("\n"):
-        start, tags = 0, list(TAG.finditer(line))
+    lines = [(line, list(TAG.finditer(line))) for line in reply.split("\n")]
+    closings = sum(not tag["opens"] for _, tags in lines for tag in tags)
+    for line, tags in lines:
+        start = 0
         for tag in tags:
+            closings -= not tag["opens"]
             if thinking:
                 thinking = bool(tag["opens"]) or _is_quoted(line, tag, lenient=True)
             elif tag["opens"]:
-                if quote or in_fence or line[start : tag.start()].strip():
+                is_heading = not closings and MAY_BE_HEADING.match(tag[0])
+                if quote or in_fence or is_heading or line[start : tag.start()].strip():
                     continue
                 thinking = True
             elif tag["closes"] and not _is_quoted(line, tag) and not _is_text(said, quote):

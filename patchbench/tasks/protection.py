@@ -31,6 +31,7 @@ _DOCUMENT = re.compile(
     r"|[^/]*\.(?:md|rst)|manifest\.in|makefile|requirements[^/]*|\.git.*"
 )
 _IMPORT = re.compile(r"^[ \t]*+(?:from (\w++)[\w.]*+ import\b|import ([\w., ]++))", re.MULTILINE)
+_QUOTED = re.compile(r"""["'/]([\w.][\w. +-]*+)(?=["'/])""")
 _NAME_BYTES, _PATH_BYTES = 255, 1024
 
 
@@ -91,6 +92,11 @@ def _all_folders(paths: Iterable[str]) -> set[str]:
 
 def _name(path: str) -> str:
     return path.rpartition("/")[2]
+
+
+def _quoted_names(texts: Iterable[str]) -> set[str]:
+    """Each part of each string in some code that could be the name of a file or a folder."""
+    return set(map(_folded, {name for text in texts for name in _QUOTED.findall(text)}))
 
 
 class _Layout:
@@ -154,10 +160,9 @@ class _Layout:
         folded = _folded(path)
         own_folders = [f for f in _folders(folded) if f not in self._source_folders]
         for name in map(_name, [folded, *reversed(own_folders)]):
-            quoted = re.compile(rf"""{re.escape(name)}(?<=["'/].{{{len(name)}}})["'/]""")
-            if quoted.search(self._test_code):
+            if name in self._named_by_tests:
                 return True
-            if quoted.search(self._source_code):
+            if name in self._named_by_sources:
                 return False
         in_package = folded.partition("/")[0] in self._source_folders
         beside_tests = any(folder in self._beside_tests for folder in _folders(folded))
@@ -166,7 +171,8 @@ class _Layout:
 
     def _hides_a_module(self, path: str) -> bool:
         module = path.removesuffix(".py")
-        if module in self._support_folders - self._source_folders and any(
+        is_helpers_folder = module in self._support_folders and module not in self._source_folders
+        if is_helpers_folder and any(
             other.startswith(f"{module}/") and other.endswith(".py") for other in self._support
         ):
             return True
@@ -179,23 +185,25 @@ class _Layout:
                 return True
         return False
 
-    @cached_property
-    def _test_code(self) -> str:
-        texts = self._project.readable.items()
-        return "\n".join(text for path, text in texts if path.endswith(".py")).casefold()
+    def _test_code(self) -> list[str]:
+        return [text for path, text in self._project.readable.items() if path.endswith(".py")]
 
     @cached_property
-    def _source_code(self) -> str:
-        return "\n".join(self._project.reference.values()).casefold()
+    def _named_by_tests(self) -> set[str]:
+        return _quoted_names(self._test_code())
+
+    @cached_property
+    def _named_by_sources(self) -> set[str]:
+        return _quoted_names(self._project.reference.values())
 
     @cached_property
     def _importable(self) -> set[str]:
         """The top-level names that are taken: installed, the project's own, or imported by it."""
-        names = set(map(_folded, {*installed_names(self._project), *self._project.top_level_names}))
-        for code in (self._test_code, self._source_code):
+        names = {*installed_names(self._project), *self._project.top_level_names}
+        for code in (*self._test_code(), *self._project.reference.values()):
             for package, modules in _IMPORT.findall(code):
                 names.update([package] if package else re.findall(r"(?:^|,) *+(\w+)", modules))
-        return names
+        return set(map(_folded, names))
 
 
 _layout = lru_cache(maxsize=8)(_Layout)

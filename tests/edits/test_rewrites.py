@@ -89,6 +89,11 @@ def test_an_edit_or_its_result_over_the_limit_is_refused(edit):
         apply(edit, ONE)
 
 
+def test_a_file_that_is_over_the_limit_already_can_be_edited():
+    long = "#" * PATCH_BYTES
+    assert apply(replacing((None, "x", "y")), {"f.py": f"{long}x\n"}) == {"f.py": f"{long}y\n"}
+
+
 def test_endless_parts_on_a_large_file_are_refused_rather_than_ground_through():
     sources = {"f.py": "#" * 900_000 + "\nx\n"}
     with pytest.raises(BadEdit, match="too many parts"):

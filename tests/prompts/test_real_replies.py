@@ -16,10 +16,8 @@ SELL = BUY.replace("buy", "sell")
 FIXED_BUY = BUY.replace("- fee", "+ fee")
 BROKEN, FIXED = f"{HEAD}{BUY}\n\n{SELL}", f"{HEAD}{FIXED_BUY}\n\n{SELL}"
 PATH = "buggy_code.py"
-PATCH = (
-    f"*** Begin Patch\n*** Update File: {PATH}\n@@ def buy(cost):\n"
-    "-    return math.ceil(cost) - fee\n+    return math.ceil(cost) + fee\n*** End Patch"
-)
+HUNK = "@@ def buy(cost):\n-    return math.ceil(cost) - fee\n+    return math.ceil(cost) + fee"
+PATCH = f"*** Begin Patch\n*** Update File: {PATH}\n{HUNK}\n*** End Patch"
 CHANGE = f"<<<<<<< SEARCH\n{BUY}=======\n{FIXED_BUY}>>>>>>> REPLACE"
 DRAFT = f"<<<<<<< SEARCH\nFEE = 2\n=======\nFEE = 3\n>>>>>>> REPLACE\n```python\n{BUY}```\n"
 
@@ -47,6 +45,7 @@ COMMANDS = [
     f"cat > check.py <<'EOF'\n{BUY}EOF",
     f'python3 -c "\n{BUY}print(buy(1))"',
     "./runtests.sh",
+    f"edit 6:8\n{FIXED_BUY}end_of_edit",
     "mypy --strict buggy_code.py",
     "DEBUG=1 mypy buggy_code.py",
 ]
@@ -69,6 +68,7 @@ ELISIONS = [
     "def sell(cost):\n    # same as before\n    pass",
 ]
 SAID = [
+    "Here you are:\n{}",
     "Only this changes:\n{}",
     "{}\nEverything else stays as it is.",
     "Replace the `buy` function with:\n{}",
@@ -145,6 +145,7 @@ def test_a_draft_in_any_thinking_tags_is_not_applied(thinking):
 
 def test_thinking_may_follow_the_answer_but_not_be_cut_off():
     assert after(f"{block(FIXED)}\n<reasoning>\n{DRAFT}</reasoning>") == FIXED
+    assert after(f"[REASONING]\nThe sign.\n[ANSWER]\n{block(FIXED)}") == FIXED
     assert "while thinking" in refusal(f"[THINK]Perhaps\n{DRAFT}")
 
 
@@ -244,6 +245,8 @@ def test_tool_calls_are_read_in_each_notation_and_none_is_lost(family):
         json.dumps({"cmd": ["apply_patch", PATCH]}),
         json.dumps({"command": ["bash", "-lc", f"apply_patch <<EOF\n{PATCH}\nEOF"]}),
         f"<|channel|>commentary to=functions.apply_patch<|message|>{PATCH}<|call|>",
+        block(f"diff -u {PATH} fixed.py\n--- {PATH}\n+++ fixed.py\n{HUNK}", ""),
+        "".join(f"\x1b[31m{line}\x1b[m\n" for line in HUNK.split("\n")),
         CHANGE.replace("<<<<<<<", "-------").replace(">>>>>>>", "+++++++"),
         CHANGE.replace("SEARCH\n", "SEARCH\n:start_line:6\n-------\n"),
         CHANGE.replace("SEARCH", "ORIGINAL").replace("REPLACE", "UPDATED"),

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from patchbench.models import PatchBenchObservation
@@ -75,7 +77,10 @@ def test_what_is_unclear_does_nothing_and_costs_no_step(reply, why):
 
 def test_apply_patch_in_a_command_is_an_ungraded_edit_and_other_forms_stay_graded():
     assert fields(bash(f"apply_patch <<'EOF'\n{PATCH}\nEOF")) == {"diff": PATCH, "grade": False}
-    assert fields(PROGRAM).keys() == {"patched_code"}
+    call = {"name": "str_replace_editor", "arguments": {"command": "create", "path": "a.py"}}
+    call["arguments"]["file_text"] = "x"
+    assert fields(json.dumps(call)) == {"patched_code": "x", "path": "a.py", "grade": False}
+    assert parse_action(PROGRAM, shell=True).grade
     assert fields("GIVE UP") == {"give_up": True}
 
 
