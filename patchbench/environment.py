@@ -81,6 +81,7 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         """As `reset`, on a task that is already loaded."""
         mode = self._reward_mode or task.reward_mode
         rate = reward_function(mode if reward_mode is None else reward_mode)
+        (self._grader or shared_grader()).prepare(task)
         episode_id = episode_id or str(uuid.uuid4())
         episode = LiveEpisode(episode_id, task, rate, Workspace(task), task.baseline)
         with self._turn():

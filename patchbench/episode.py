@@ -136,7 +136,7 @@ class LiveEpisode:
         changes, protected = graded_changes(self.task, {**standing, **patch})
         ignored = [*ignored, *protected, *(path for path in left_out if path not in patch)]
         try:
-            verdict = grader.grade(self.task, changes)
+            verdict = grader.grade(self.task, changes, on_progress=self._advance)
         finally:
             self.progress = None
         reward = NOTHING

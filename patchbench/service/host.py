@@ -135,6 +135,7 @@ class Host:
         try:
             item = validate(Item, data, "item")
             task = self.tasks.load(item.task_id)
+            self.grader.prepare(task)
             reward, info, _ = grade_edit(self.grader, task, as_edit(item.action), mode, client)
         except (InputError, UnmetNeedError) as error:
             return {"error": str(error)}
