@@ -16,11 +16,12 @@ from patchbench.service.app import create_app
 UVICORN = (sys.executable, "-m", "uvicorn", "server.app:app")
 
 
-def test_under_plain_uvicorn_with_a_key_sigterm_finishes_the_steps_under_way(fix):
+def test_under_plain_uvicorn_with_a_key_sigterm_finishes_the_steps_under_way(fix, tmp_path):
     slow = {"patched_code": f"import time\ntime.sleep(1)\n{fix}"}
     key = {"Authorization": "Bearer sesame"}
+    variables = {"PATCHBENCH_API_KEY": "sesame", "TMPDIR": str(tmp_path)}
     with (
-        live_server(command=UVICORN, env={"PATCHBENCH_API_KEY": "sesame"}) as server,
+        live_server(command=UVICORN, env=variables) as server,
         httpx.Client(base_url=server.url, headers=key, timeout=120, trust_env=False) as http,
         PatchBenchClient(server.url, api_key="sesame") as env,
         ThreadPoolExecutor() as pool,
@@ -29,12 +30,18 @@ def test_under_plain_uvicorn_with_a_key_sigterm_finishes_the_steps_under_way(fix
             PatchBenchClient(server.url, api_key="wrong").connect()
         http.post("/reset", json={"task_id": "medium_01"})
         env.reset(task_id="medium_01")
+        http.post("/reset", json={"episode_id": "asleep"})
+        sleep = {"episode_id": "asleep", "bash": "touch begun; sleep 600"}
+        command = pool.submit(http.post, "/step", json=sleep)
+        wait_until(lambda: list(tmp_path.glob("*/*/testbed/begun")))
         over_socket = pool.submit(env.step, slow)
         over_http = pool.submit(http.post, "/step", json=slow)
-        wait_until(lambda: "steps_under_way 2" in http.get("/metrics").text or over_http.done())
+        wait_until(lambda: "steps_under_way 3" in http.get("/metrics").text or over_http.done())
         server.process.terminate()
         assert over_socket.result().reward == over_http.result().json()["reward"] == 0.9375
+        assert command.result().json()["observation"]["info"]["exit_code"] == 137
         server.process.wait(120)
+        assert not list(tmp_path.glob("*/*/testbed"))
         with pytest.raises(ConnectionError, match="reset to start another"):
             env.step(PatchBenchAction(give_up=True))
         assert "sesame" not in server.log

@@ -175,7 +175,7 @@ def test_the_official_client_works_in_the_shell_and_submits_the_files(server):
             await edit("undo_edit")
             assert "2\tTWO" in await edit("view", view_range=[2, 2])
             text = await call("bash", command="cat notes.txt; false")
-            assert "```\nONE\nTWO\n" in text and "code 1" in text
+            assert "\nONE\nTWO\n```" in text and "code 1" in text
             await edit("str_replace", "/testbed/buggy_code.py", old_str=old, new_str=new)
             assert "arguments.code" in await call("submit", path="buggy_code.py")
             return (await session.call_tool("submit", {})).structuredContent

@@ -72,8 +72,11 @@ def test_a_websocket_is_held_to_the_same_rule(server, path):
     address = urlsplit(server.url)
 
     def shake_hands(name, origin):
-        with socket.create_connection((address.hostname, address.port)) as ours:
-            connect(f"ws://{name}:{address.port}{path}", sock=ours, origin=origin).close()
+        with (
+            socket.create_connection((address.hostname, address.port)) as ours,
+            connect(f"ws://{name}:{address.port}{path}", sock=ours, origin=origin),
+        ):
+            pass
 
     shake_hands("localhost", f"http://localhost:{address.port}")
     for name, origin in [

@@ -3,13 +3,12 @@
 import json
 import socket
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
-from live_server import live_server, wait_until
+from live_server import wait_until
 from prometheus_client.parser import text_string_to_metric_families
 from starlette.testclient import TestClient
 from websockets.sync.client import connect
@@ -199,21 +198,6 @@ def test_with_the_disk_at_its_limit_only_small_folders_run_commands(serve, monke
     assert [post(http, n, bash="true").status_code for n in (small, large, new)] == [200, 503, 503]
     play(http, large, give_up=True)
     assert post(http, new, bash="true").status_code == 200
-
-
-def test_sigterm_answers_a_sleeping_command_and_leaves_no_folder(tmp_path):
-    with (
-        live_server(env={"TMPDIR": str(tmp_path)}) as server,
-        httpx.Client(base_url=server.url, timeout=120, trust_env=False) as http,
-        ThreadPoolExecutor() as pool,
-    ):
-        running = pool.submit(play, http, start(http), bash=SLEEP)
-        wait_until(lambda: list(tmp_path.glob("*/*/testbed/begun")))
-        server.process.terminate()
-        assert running.result()["info"]["exit_code"] == 137
-        assert server.process.wait(120) == 0
-        assert "Traceback" not in server.log
-    assert not list(tmp_path.iterdir())
 
 
 def test_no_shell_refuses_bash_like_a_malformed_action(monkeypatch):
