@@ -19,21 +19,6 @@ if TYPE_CHECKING:
 Patch: TypeAlias = "str | Mapping[str, str] | PatchBenchAction"
 Info = dict[str, Any]
 
-__all__ = [
-    "Info",
-    "Patch",
-    "as_edit",
-    "describe",
-    "edit_files",
-    "grade_batch",
-    "grade_changes",
-    "grade_edit",
-    "grade_many",
-    "grade_patch",
-    "graded_changes",
-    "task_files",
-]
-
 NO_PATCH = "Only a patch can be graded without an episode, and this action changes no code."
 
 
@@ -166,3 +151,4 @@ def grade_batch(
     finally:
         # After Ctrl-C, nobody wants the verdicts that are under way.
         pool.shutdown(wait=False, cancel_futures=True)
+        grader.abandon(batch)

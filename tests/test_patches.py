@@ -43,6 +43,30 @@ def test_an_action_that_is_no_patch_is_the_models_fault_and_not_the_graders(acti
     assert (reward, info["status"], info["tests_failing"]) == (0.0, "bad_edit", 2)
 
 
+def test_ctrl_c_ends_the_patches_that_are_under_way():
+    script = """
+import atexit, signal, threading
+from patchbench import grade_many
+from patchbench.grading.grader import shared_grader
+grader, statuses = shared_grader(), set()
+grade, once, main = grader.grade, threading.Lock(), threading.get_ident()
+def note(*arguments, **options):
+    if once.acquire(blocking=False):
+        threading.Timer(1, signal.pthread_kill, (main, signal.SIGINT)).start()
+    statuses.add((verdict := grade(*arguments, **options)).status)
+    return verdict
+grader.grade = note
+atexit.register(lambda: print(*statuses))
+try:
+    grade_many([("medium_01", "import time; time.sleep(99)")] * 50)
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    # Left to run, each would have ended as a timeout.
+    assert done.stdout.split() == ["interrupted", "grader_error"], done.stderr
+
+
 def test_a_script_needs_no_main_guard_no_openenv_and_may_fork():
     script = """
 import os, sys

@@ -185,12 +185,16 @@ class _Layout:
                 return True
         return False
 
-    def _test_code(self) -> list[str]:
-        return [text for path, text in self._project.readable.items() if path.endswith(".py")]
+    def _support_code(self) -> dict[str, str]:
+        return {_folded(p): text for p, text in self._project.readable.items() if p[-3:] == ".py"}
 
     @cached_property
     def _named_by_tests(self) -> set[str]:
-        return _quoted_names(self._test_code())
+        return _quoted_names(
+            text
+            for path, text in self._support_code().items()
+            if path in self._tests or _name(path) == "conftest.py" or self._is_among_tests(path)
+        )
 
     @cached_property
     def _named_by_sources(self) -> set[str]:
@@ -200,7 +204,7 @@ class _Layout:
     def _importable(self) -> set[str]:
         """The top-level names that are taken: installed, the project's own, or imported by it."""
         names = {*installed_names(self._project), *self._project.top_level_names}
-        for code in (*self._test_code(), *self._project.reference.values()):
+        for code in (*self._support_code().values(), *self._project.reference.values()):
             for package, modules in _IMPORT.findall(code):
                 names.update([package] if package else re.findall(r"(?:^|,) *+(\w+)", modules))
         return set(map(_folded, names))

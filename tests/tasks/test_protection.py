@@ -25,6 +25,7 @@ PROJECT = Project(
         "helpers.py": b"",
         "kit/tools.py": b"",
         "README.md": b"",
+        "docs/conf.py": b"open('README.md')",
         "docs/guide.rst": b"",
         "table.dat": b"",
     },
