@@ -7,8 +7,8 @@ from patchbench.evaluation.chat import ChatMessage
 from patchbench.evaluation.records import Reply, Settings
 from patchbench.models import PatchBenchObservation
 from patchbench.prompts import SYSTEM_PROMPT, render, render_feedback
-from patchbench.prompts.markdown import without_thinking
 from patchbench.prompts.structured import decode
+from patchbench.prompts.tokens import without_thinking
 from patchbench.tools import FOR_CHAT
 
 # No tokenizer is at hand. Code runs at about 3.5; where this guess is too kind, `shrink` mends it.

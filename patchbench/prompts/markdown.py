@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from patchbench.prompts.strings import heredoc_after, string_after
-from patchbench.prompts.tokens import without_thinking as without_thinking
 
 FENCE = re.compile(r"([ \t]*+)(`{3,}+|~{3,}+)([^`]*+)")
 FENCE_AFTER_PROSE = re.compile(r"([^`]*+)(`{3,}+)([A-Za-z]\w*+)[ \t]*+")
