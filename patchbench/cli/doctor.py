@@ -5,6 +5,7 @@ from contextlib import closing
 
 from patchbench.building.doctor import examine
 from patchbench.grading.grader import Grader
+from patchbench.workspace import shell_support
 
 _REMEDIES = {
     "landlock": "use Linux 5.13 or later with landlock in its lsm= list, and not under gVisor",
@@ -24,10 +25,31 @@ def run(args: argparse.Namespace) -> int:
         for trial, held in examine(grader):
             failures += not held
             print(f"{'holds' if held else 'FAILS':<7}{trial.guard:<14}{trial.claim}", flush=True)
-    print(f"\nisolation: {level}")
+    failures += _examine_shell()
+    print(f"isolation: {level}")
     for guard, why in missing.items():
         print("; ".join(filter(None, [f"no {guard}: {why}", _REMEDIES.get(guard)])))
     if failures or missing:
         print("Here, grade untrusted patches only inside a container or a virtual machine.")
         return 1
     return 0
+
+
+def _examine_shell() -> int:
+    """Returns how many trials failed. A shell that is off is no failure, since it runs nothing."""
+    if why_not := shell_support():
+        print(f"\nshell: off, as {why_not}")
+        return 0
+    from patchbench.confinement.jail import support  # These need Linux.
+    from patchbench.workspace.doctor import examine_shell
+
+    failures = 0
+    print(f"\n{'':<7}{'GUARD':<14}A COMMAND IN THE SHELL CANNOT")
+    for trial, held in examine_shell():
+        failures += not held
+        print(f"{'holds' if held else 'FAILS':<7}{trial.guard:<14}{trial.claim}", flush=True)
+    if support().namespaces:
+        print("\nshell: on, in namespaces, with /testbed and a loopback of its own")
+    else:
+        print("\nshell: on, without user namespaces, so with no /testbed and no sockets")
+    return failures

@@ -41,10 +41,15 @@ class Allowance:
 
 def for_jail(folder: str, readable: Sequence[str], ruleset: bool) -> Allowance:
     root = scratch_root()
-    home = (root if folder.startswith(f"{root}/") else folder) if ruleset else None
+    secrets = visible.secrets() | {os.path.dirname(root)}
     # A virtual environment that was built again has its old name, but is another folder.
-    versions = [*map(_version, readable), home and _version(home)[0]]
-    return _allowance(tuple(readable), visible.secrets(), home, *versions)
+    versions = tuple(map(_version, readable))
+    allowed = _allowance(tuple(readable), secrets, root if ruleset else None, versions)
+    # The short ruleset admits all that is shown, so there it would not keep the jails apart.
+    is_shown = root.startswith(tuple(f"{path}/" for path in allowed.view.shown))
+    if ruleset and (is_shown or not folder.startswith(f"{root}/")):
+        return _allowance(tuple(readable), secrets, folder, versions, _version(folder))
+    return allowed
 
 
 def _version(path: str) -> tuple[int, int]:

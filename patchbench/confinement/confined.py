@@ -64,7 +64,7 @@ class Confined:
         return self._usage
 
     def breach(self) -> str | None:
-        """The cap for which the supervisor ended the command, as in "it wrote more than 1 MiB"."""
+        """The cap for which the supervisor ended the command, as in "it used more than..."."""
         self.wait(0)
         return self._breach
 

@@ -13,7 +13,9 @@ _GONE = (FileNotFoundError, NotADirectoryError)
 Found = tuple[str, os.stat_result]  # a path from the top, and what lstat says of it
 
 
-def walk(above: int, name: str, enters: Callable[[str], bool], at: str = "") -> Iterator[Found]:
+def walk(
+    above: int, name: str, enters: Callable[[str], bool] = bool, at: str = ""
+) -> Iterator[Found]:
     """Everything beneath the folder `name`, following no link and stopped by no folder's mode."""
     try:
         handle = os.open(name, _HANDLE, dir_fd=above)
@@ -58,8 +60,8 @@ def opened(top: int, path: str) -> Iterator[int]:
         for name in path.split("/"):
             above, folder = folder, os.open(name, _HANDLE, dir_fd=folder)
             os.close(above)
-            if (mode := os.fstat(folder).st_mode) & 0o500 != 0o500:
-                os.chmod(f"/proc/self/fd/{folder}", stat.S_IMODE(mode) | 0o500)
+            if (mode := os.fstat(folder).st_mode) & 0o700 != 0o700:
+                os.chmod(f"/proc/self/fd/{folder}", stat.S_IMODE(mode) | 0o700)
         yield folder
     finally:
         os.close(folder)
@@ -75,16 +77,16 @@ class Use(NamedTuple):
         if self.too_deep:
             return f"it nested folders more than {DEEPEST} deep"
         if self.files > files:
-            return f"it made more than {files:,} files"
+            return f"its folders held more than {files:,} files"
         # A file that has just met RLIMIT_FSIZE counts as over, whatever else there is.
-        return f"it wrote more than {size >> 20:,} MiB" if self.size >= size else None
+        return f"its folders held more than {size >> 20:,} MiB" if self.size >= size else None
 
 
 def measure(folder: int, parts: tuple[str, ...], most_files: int) -> Use:
     """What these parts of a folder hold. Counting stops just past `most_files`."""
     size, files, linked = 0, 0, set()
     for part in parts:
-        for path, status in walk(folder, part, bool):
+        for path, status in walk(folder, part):
             files += 1
             if status.st_ino not in linked:
                 size += status.st_blocks * 512

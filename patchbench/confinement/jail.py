@@ -64,7 +64,6 @@ class Jail:
     readable: Sequence[str] = ()  # host paths to read and run, besides the system's programs
     caps: Caps = Caps()
     loopback: bool = True  # only in namespaces; without them there are no sockets
-    full: bool = False  # the folder is over its caps, so files can only be read and removed
 
     @property
     def testbed(self) -> str:
@@ -170,7 +169,6 @@ def _start(
             hidden=list(allowed.view.hidden),
             links=list(allowed.view.links),
             loopback=jail.loopback,
-            full=jail.full,
             bpf=b"" if "seccomp" in off else build_filter(namespaced),
             off=list(off),
             **vars(jail.caps),
@@ -186,14 +184,18 @@ def _start(
 
 def run(jail: Jail, argv: Argv, env: Mapping[str, str], seconds: float) -> tuple[int, str]:
     """Run a command to its end, and return its exit code and both ends of its output."""
-    with piped(jail, argv, env, {}) as (confined, reading):
+    with piped(jail, argv, env) as (confined, reading):
         exit_code, output, note = follow(confined, reading, seconds)
     return exit_code, output.text(note)
 
 
 @contextmanager
 def piped(
-    jail: Jail, argv: Argv, env: Mapping[str, str], pass_fds: Mapping[int, int]
+    jail: Jail,
+    argv: Argv,
+    env: Mapping[str, str],
+    pass_fds: Mapping[int, int] | None = None,
+    off: Collection[str] = (),
 ) -> Iterator[tuple[Confined, int]]:
     """A command that has started, and the descriptor from which to read its output."""
     with ExitStack() as stack:
@@ -203,7 +205,7 @@ def piped(
             raise SandboxError(f"cannot start a command: {error}") from None
         stack.callback(os.close, reading)
         try:
-            confined = start(jail, argv, env, stdout=writing, pass_fds=pass_fds)
+            confined = start(jail, argv, env, stdout=writing, pass_fds=pass_fds, off=off)
         finally:
             os.close(writing)
         yield stack.enter_context(confined), reading

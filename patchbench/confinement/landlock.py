@@ -24,11 +24,10 @@ OWN = (
     | _MAKE_DIR | _MAKE_REG | _MAKE_FIFO | _MAKE_SYM
 )  # fmt: skip
 _EXECUTE, _MAKE_SOCKET, _IOCTL_DEVICE = 1 << 0, 1 << 9, 1 << 15
-# What a jailed command may do with programs, with devices, in its folder, and in a full folder.
+# What a jailed command may do with programs, with devices, and in its folder.
 RUN = READ | _EXECUTE
 DEVICE = READ | WRITE_FILE | TRUNCATE | _IOCTL_DEVICE
 WORK = OWN | _EXECUTE | _MAKE_SOCKET
-SHRINK = RUN | WRITE_FILE | TRUNCATE | REMOVE_DIR | _REMOVE_FILE
 _FILE_RIGHTS = READ_FILE | WRITE_FILE | TRUNCATE | _EXECUTE | _IOCTL_DEVICE
 # From this version on, signals and abstract sockets can be kept inside the restricted processes.
 _SCOPES_FROM, _SCOPES = 6, 0b11

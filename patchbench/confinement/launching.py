@@ -6,10 +6,10 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import suppress
 
 import patchbench
 from patchbench.confinement.jail_filter import call_numbers
+from patchbench.confinement.scratch import scratch_root
 from patchbench.confinement.supervisor import wire
 
 _START = (
@@ -30,21 +30,18 @@ class Launcher:
 
     def supervisor(self, namespaced: bool) -> socket.socket:
         """The socket of a new supervisor, which waits for its plan."""
-        near, far = socket.socketpair()
-        near.settimeout(None)  # whatever socket.setdefaulttimeout was told
-        far.settimeout(None)
+        request = namespaced, scratch_root()
+        near, far = _socket_pair()
         with far, self._lock:
             try:
-                wire.send(self._channel or self._start(), namespaced, [far.fileno()])
+                wire.send(self._channel or self._start(), request, [far.fileno()])
             except ConnectionError:
                 self.stop()
-                wire.send(self._start(), namespaced, [far.fileno()])
+                wire.send(self._start(), request, [far.fileno()])
         return near
 
     def _start(self) -> socket.socket:
-        near, far = socket.socketpair()
-        near.settimeout(None)
-        far.settimeout(None)
+        near, far = _socket_pair()
         home = os.path.dirname(os.path.abspath(patchbench.__path__[0]))
         with far:
             self._process = subprocess.Popen(
@@ -63,11 +60,9 @@ class Launcher:
     def stop(self) -> None:
         """Commands that are running go on."""
         if self._channel and self._process:
-            with suppress(OSError):
-                self._channel.shutdown(socket.SHUT_RDWR)
-            self._channel.close()
             self._process.kill()
             self._process.wait()
+            self._channel.close()
         self._channel = self._process = None
 
     def disown(self) -> None:
@@ -76,6 +71,13 @@ class Launcher:
             self._channel.close()
             self._process.returncode = 0  # It is not this process's child to wait for.
         self._lock, self._channel, self._process = threading.Lock(), None, None
+
+
+def _socket_pair() -> tuple[socket.socket, socket.socket]:
+    pair = socket.socketpair()
+    for end in pair:
+        end.settimeout(None)  # whatever socket.setdefaulttimeout was told
+    return pair
 
 
 launcher = Launcher()

@@ -1,6 +1,7 @@
 """An episode's folder on the disk, and the commands that run in it."""
 
 import os
+import stat
 import tempfile
 import threading
 import time
@@ -13,17 +14,19 @@ from patchbench.confinement import disk, jail
 from patchbench.confinement.cleanup import remove_tree
 from patchbench.confinement.supervisor.totals import rest_after
 from patchbench.confinement.supervisor.wire import WRITABLE
-from patchbench.errors import InputError
 from patchbench.tasks.task import Changes, Task
+from patchbench.text import one_line
 from patchbench.workspace import interpreter, writing
 from patchbench.workspace.reading import Reader
 from patchbench.workspace.state import State
-from patchbench.workspace.template import template
+from patchbench.workspace.template import Template, template
+from patchbench.workspace.trimming import trim
 
 # The kernel takes no longer argument, so a longer command is read from a descriptor.
 _ARGUMENT_BYTES = 127 * limits.KIB
 _SCRIPT = 9
 _RUN_SCRIPT = f'eval "$(cat <&{_SCRIPT})" {_SCRIPT}<&-'
+_ROOM_LEFT = 4  # Trimming frees a quarter of each cap, for the commands that follow.
 
 
 class Folder:
@@ -31,18 +34,19 @@ class Folder:
         self.path = jail.scratch_folder()
         self._owner = os.getpid()
         self.remove = weakref.finalize(self, _remove, self.path, self._owner)
-        self.over: str | None = None  # the cap that the folder is over
         self._running: jail.Confined | None = None
         self._interrupted = threading.Event()
         self._unmeasured, self._rest = 0.0, rest_after(0.0)  # seconds of commands
         task, made = state.task, template(state.task)
-        self.disk_bytes = sum(len(file.data) for file in made.files.values())
+        self.disk_bytes, self._caps = made.disk_bytes, _caps(made)
+        self._folders = made.folders
         for part in ("testbed", "tmp", jail.GIVEN):
             os.mkdir(f"{self.path}/{part}")
         with self._open(jail.GIVEN) as given:
             writing.fill_with(given, interpreter.given_files(task.project, task.record))
         with self._open("testbed") as testbed:
-            self._reader = Reader(made.files, made.folders, writing.fill(testbed, made))
+            self._filled = writing.fill(testbed, made)
+            self._reader = Reader(made.files, made.folders, self._filled)
             writing.apply(testbed, {p: text for p, text in state.changes.items() if text is None})
             _prune(testbed, state.changes)
             writing.apply(testbed, {p: t for p, t in state.changes.items() if t is not None})
@@ -57,8 +61,6 @@ class Folder:
         return self.is_ours and os.path.isdir(f"{self.path}/testbed")
 
     def write(self, changes: Changes) -> None:
-        if self.over and any(changes.values()):
-            raise InputError(f"The folder is full ({self.over}). Remove files first.")
         with self._open("testbed") as testbed:
             writing.apply(testbed, changes)
 
@@ -69,7 +71,7 @@ class Folder:
     def run(self, task: Task, command: bytes, seconds: float) -> tuple[int, str]:
         self._interrupted.clear()
         venv = interpreter.venv_for(task.project)
-        place = jail.Jail(self.path, venv.readable, full=self.over is not None)
+        place = jail.Jail(self.path, venv.readable, self._caps)
         with ExitStack() as stack:
             script = {}
             if len(command) > _ARGUMENT_BYTES:
@@ -86,10 +88,9 @@ class Folder:
             exit_code, output, note = jail.follow(confined, printed, seconds)
         self._running = None
         self._unmeasured += time.monotonic() - began
-        if self.over or note or self._unmeasured >= self._rest:
-            self.measure()
-        if self.over:
-            note += f" The folder is full: {self.over}. Until you remove some, no file can grow."
+        # Commands that are too short for their supervisor to look at could still add up.
+        if note or self._unmeasured >= self._rest:
+            note += self.measure()
         return exit_code if exit_code >= 0 else 128 - exit_code, output.text(note.strip())
 
     def interrupt(self) -> None:
@@ -97,14 +98,30 @@ class Folder:
         if running := self._running:
             running.kill()
 
-    def measure(self) -> None:
-        """Commands too short for their supervisor to look at could still add up."""
-        began, caps = time.thread_time(), jail.Caps()
-        if self.exists:
-            with self._open(".") as folder:
-                used = disk.measure(folder, WRITABLE, caps.disk_files)
-            self.disk_bytes, self.over = used.size, used.excess(caps.disk_bytes, caps.disk_files)
-        self._unmeasured, self._rest = 0.0, rest_after(time.thread_time() - began)
+    def measure(self) -> str:
+        """Trim the folder if it is over a cap, and return what the agent is told of that."""
+        began, size, files = time.thread_time(), self._caps.disk_bytes, self._caps.disk_files
+        if not self.exists:
+            return ""
+        with self._open(".") as folder:
+            used = disk.measure(folder, WRITABLE, files)
+            self._unmeasured, self._rest = 0.0, rest_after(time.thread_time() - began)
+            self.disk_bytes = used.size
+            if not used.excess(size, files):
+                return ""
+            size -= limits.COMMAND_DISK_BYTES // _ROOM_LEFT
+            files -= limits.COMMAND_DISK_FILES // _ROOM_LEFT
+            removed = trim(folder, size, files, self._is_given)
+            self.disk_bytes = disk.measure(folder, WRITABLE, files).size
+        if not removed:
+            return ""
+        others = f" and {len(removed) - 1:,} more were" if len(removed) > 1 else " was"
+        return f" The disk was full, so {one_line(removed[0])}{others} removed."
+
+    def _is_given(self, path: str, status: os.stat_result) -> bool:
+        is_own_folder = path.removeprefix("testbed/") in self._folders
+        is_untouched = status.st_ctime_ns <= self._filled
+        return is_untouched or (is_own_folder and stat.S_ISDIR(status.st_mode))
 
     @contextmanager
     def _open(self, part: str) -> Iterator[int]:
@@ -116,6 +133,14 @@ class Folder:
             yield descriptor
         finally:
             os.close(descriptor)
+
+
+def _caps(made: Template) -> jail.Caps:
+    """The limits are for what an agent adds to the task's files."""
+    return jail.Caps(
+        disk_bytes=limits.COMMAND_DISK_BYTES + made.disk_bytes,
+        disk_files=limits.COMMAND_DISK_FILES + len(made.files) + len(made.folders),
+    )
 
 
 def _prune(testbed: int, changes: Changes) -> None:

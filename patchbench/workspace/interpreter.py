@@ -12,7 +12,7 @@ from pathlib import Path
 
 from patchbench import venvs
 from patchbench.backends.forked.packages import visible_packages
-from patchbench.confinement.jail import Jail, scratch_folder
+from patchbench.confinement.jail import Jail, hide, scratch_folder
 from patchbench.tasks.task import Project, ReferenceRecord, Task
 from patchbench.venvs import Venv
 
@@ -35,6 +35,7 @@ _VARIABLES = {
 
 def venv_for(project: Project) -> Venv:
     """For a task of the fork server, one that has this Python and just the packages seen there."""
+    hide(venvs.cache.root())
     if project.lock:
         return venvs.ensure(project.lock)
     settings = project.settings

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
@@ -15,6 +16,7 @@ from patchbench.workspace import repository
 # Each file gets a time of its own, long past. Any write then shows, to us and to git, with no need
 # to read the file. The times go by the order of the names, so they say nothing about the bug.
 FIRST_TIME = 1_600_000_000
+_BLOCK = 4 * limits.KIB
 _PROJECTS_KEPT_BYTES = 256 * limits.MIB
 _TEMPLATES_KEPT_BYTES = 64 * limits.MIB
 
@@ -30,6 +32,12 @@ class Template:
     files: Mapping[str, Original]
     folders: Mapping[str, None]  # each after the one that holds it
     git: Mapping[str, bytes]  # by path in the project's folder
+
+    @cached_property
+    def disk_bytes(self) -> int:
+        """Each file and folder takes whole blocks."""
+        data = (*(file.data for file in self.files.values()), *self.git.values())
+        return _BLOCK * (sum(-(-len(held) // _BLOCK) for held in data) + len(self.folders))
 
 
 class _Content(NamedTuple):

@@ -20,7 +20,7 @@ def fill(testbed: int, template: Template) -> int:
     for path, (data, mode, time) in template.files.items():
         _create(testbed, path, data, mode, time)
     fill_with(testbed, template.git)
-    return os.stat(".git/HEAD", dir_fd=testbed).st_ctime_ns
+    return os.stat([*template.git][-1], dir_fd=testbed).st_ctime_ns
 
 
 def fill_with(folder: int, files: Mapping[str, bytes]) -> None:

@@ -45,9 +45,8 @@ def become(
 
 
 def _allowances(plan: Plan, namespaced: bool) -> list[tuple[str, int]]:
-    work = landlock.SHRINK if plan.full else landlock.WORK
     if namespaced:  # The root holds nothing but what may be read.
-        places = [(place, work) for place in namespaces.PLACES.values()]
+        places = [(place, landlock.WORK) for place in namespaces.PLACES.values()]
         return [("/", landlock.RUN), ("/dev", landlock.DEVICE), *places]
     devices = filter(os.path.exists, (*namespaces.DEVICES, "/dev/ptmx"))
     facts = filter(os.path.exists, (*ACCOUNTS, *(f"/proc/{name}" for name in _FACTS)))
@@ -56,7 +55,7 @@ def _allowances(plan: Plan, namespaced: bool) -> list[tuple[str, int]]:
         *((path, landlock.RUN) for path in [f"{plan.folder}/{wire.GIVEN}"] if os.path.isdir(path)),
         *((path, landlock.DEVICE) for path in devices),
         *((path, landlock.READ) for path in facts),
-        *((f"{plan.folder}/{name}", work) for name in wire.WRITABLE),
+        *((f"{plan.folder}/{name}", landlock.WORK) for name in wire.WRITABLE),
     ]
 
 
@@ -75,7 +74,7 @@ def _set_rlimits(plan: Plan) -> None:
     # Data and not address space, of which threads and some runtimes reserve far more than they use.
     for which, most in (
         (resource.RLIMIT_DATA, plan.memory_bytes),
-        (resource.RLIMIT_FSIZE, 0 if plan.full else plan.disk_bytes),
+        (resource.RLIMIT_FSIZE, plan.disk_bytes),
         (resource.RLIMIT_NOFILE, plan.open_files),
         (resource.RLIMIT_CORE, 0),
         (resource.RLIMIT_NICE, 0),

@@ -7,6 +7,7 @@ import socket
 from contextlib import suppress
 
 from patchbench.confinement import kernel
+from patchbench.confinement.cleanup import remove_tree
 from patchbench.confinement.supervisor import namespaces, wire
 from patchbench.confinement.supervisor.watch import supervise
 
@@ -23,12 +24,16 @@ def serve() -> None:
     with suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
         score.write("1000")
     gc.freeze()  # A collection in a supervisor would otherwise copy every page.
+    root = ""
     with suppress(EOFError):
         calls, _ = wire.receive(host)
         while True:
-            namespaced, [descriptor] = wire.receive(host)
+            (namespaced, root), [descriptor] = wire.receive(host)
             with socket.socket(fileno=descriptor) as channel:
                 _fork_supervisor(channel, namespaced, calls)
+    with suppress(ChildProcessError):
+        os.wait()  # With SIGCHLD ignored, this waits for every supervisor.
+    remove_tree(root)  # The host was killed, or it would have ended us first.
 
 
 def _fork_supervisor(channel: socket.socket, namespaced: bool, calls: dict[str, int]) -> None:

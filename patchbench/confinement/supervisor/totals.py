@@ -69,8 +69,7 @@ class Totals:
             return "it ran a program that cannot be read, and so cannot be watched"
         self._hiding = hiding
         plan, unseen = self._plan, sum(nameless.values())
-        parts = () if plan.full else WRITABLE  # A full folder can only shrink.
-        used = disk.measure(self._folder, parts, plan.disk_files)
+        used = disk.measure(self._folder, WRITABLE, plan.disk_files)
         return used._replace(size=used.size + unseen).excess(plan.disk_bytes, plan.disk_files)
 
 

@@ -5,6 +5,7 @@ import os
 import select
 import signal
 import socket
+import sys
 import time
 from contextlib import suppress
 
@@ -31,7 +32,8 @@ def supervise(host: socket.socket, owner: tuple[int, int] | None, calls: dict[st
     elif "capabilities" not in plan.off:
         kernel.drop_capabilities()  # What it does for a command, it does with the command's powers.
     near, first = _fork_command(plan, given, bool(owner), calls["seccomp"])
-    family = Family(first, plan.processes, calls["ptrace"])
+    most = sys.maxsize if "rlimits" in plan.off else plan.processes
+    family = Family(first, most, calls["ptrace"])
     try:
         with suppress(OSError):  # It has failed already, and will say why.
             wire.send(near, None)
