@@ -101,21 +101,30 @@ class Family:
         return self._cpu_of_ended + sum(cpu.values()), self._queued, len(self.live)
 
     def _resume(self, task: int, event: int, number: int) -> None:
-        if task not in self.live:
-            self.live.add(task)
-            if len(self.live) + len(self._unreaped) > self._most:
-                self._unreaped = set(filter(_exists, self._unreaped - self.live))
-                self.crowded = len(self.live) + len(self._unreaped) > self._most
+        self._count(task)
         with suppress(ProcessLookupError):  # It was killed meanwhile.
             if event == _EXEC:
                 self.started = True
-                former = ctypes.c_ulong()  # A thread that executes takes over its leader's id.
-                syscall(self._ptrace, _EVENT_MESSAGE, task, 0, ctypes.byref(former))
-                self.live -= {former.value} - {task}
+                # A thread that executes takes over its leader's id.
+                self.live -= {self._other(task)} - {task}
+            elif event in (_FORK, _VFORK, _CLONE) and self.has(child := self._other(task)):
+                self._count(child)  # We may hear from the parent or from the child first.
             if event == _STOP and number != signal.SIGTRAP:
                 syscall(self._ptrace, _LISTEN, task, 0, 0)  # Stopped, as by Ctrl-Z, until SIGCONT.
             elif not self.crowded:
                 syscall(self._ptrace, _CONTINUE, task, 0, 0 if event else number)
+
+    def _other(self, task: int) -> int:
+        """The second process that the event at which `task` has stopped is about."""
+        other = ctypes.c_ulong()
+        syscall(self._ptrace, _EVENT_MESSAGE, task, 0, ctypes.byref(other))
+        return other.value
+
+    def _count(self, task: int) -> None:
+        self.live.add(task)
+        if len(self.live) + len(self._unreaped) > self._most:
+            self._unreaped = set(filter(_exists, self._unreaped - self.live))
+            self.crowded = len(self.live) + len(self._unreaped) > self._most
 
     def _ended(self, task: int, status: int) -> None:
         self.live.discard(task)
