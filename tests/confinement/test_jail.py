@@ -188,7 +188,10 @@ def test_memory_that_forks_share_counts_once(bash):
 def test_usage_counts_processes_that_have_ended(folder):
     burn = "import time\nwhile time.process_time() < 0.1: pass"
     place = jail.Jail(folder, [PYTHON, sys.base_prefix])
-    with jail.piped(place, ["bash", "-c", f"{python(burn)}; echo; sleep 100"], ENV) as (it, printed):
+    with jail.piped(place, ["bash", "-c", f"{python(burn)}; echo; sleep 100"], ENV) as (
+        it,
+        printed,
+    ):
         os.read(printed, 1)
         assert it.usage().cpu >= 0.1 and it.wait(0) is None
 

@@ -235,7 +235,9 @@ def test_another_episode_is_closed(open_shell):
     assert unstopped(ours, attempts, folder=str(other.testbed.parent)) == []
 
 
-def test_hidden_checks_references_and_answers_are_nowhere_to_be_read(open_shell, make_task, tasks_dir):
+def test_hidden_checks_references_and_answers_are_nowhere_to_be_read(
+    open_shell, make_task, tasks_dir
+):
     hidden = "from buggy_code import double\ndef test_quixotic():\n    assert double(5) == 10\n"
     shell = open_shell(make_task(hidden=hidden))
     catalog = Path(patchbench.__path__[0], "catalog/core/easy_01/build.json")

@@ -85,7 +85,10 @@ def test_what_no_text_can_stand_for_is_left_out_and_reveals_nothing(shell, tmp_p
         mkdir shut; echo seen > shut/a; chmod 0 shut/a shut .
     """)
     left_out = ["\\udcff", "binary", "folder", "huge", "logo.png", "new\\nline", "odd ", "pipe"]
-    assert shell.changes() == ({"shut/a": "seen\n"}, [*left_out, "src/lib/__init__.py", MATHS, "zero"])
+    assert shell.changes() == (
+        {"shut/a": "seen\n"},
+        [*left_out, "src/lib/__init__.py", MATHS, "zero"],
+    )
     assert sorted(shell.texts()) == ["shut/a", "src/lib/__init__.py", "tests/test_maths.py"]
     shell.write({MATHS: RIGHT, "pipe": "text", "shut/b": "b"})
     with pytest.raises(InputError, match="folder is not a folder"):
@@ -189,7 +192,9 @@ NAMES = st.text("ab.- é0", min_size=1, max_size=2).filter(lambda name: name.str
 @given(st.dictionaries(st.lists(NAMES, min_size=1, max_size=3).map("/".join), st.binary()))
 def test_git_makes_the_same_tree_of_the_same_files(tmp_path_factory, files):
     files = {p: data for p, data in files.items() if not any(o.startswith(f"{p}/") for o in files)}
-    tracked = [repository.Tracked(p, 0o644, 1, len(d), repository.blob(d)) for p, d in files.items()]
+    tracked = [
+        repository.Tracked(p, 0o644, 1, len(d), repository.blob(d)) for p, d in files.items()
+    ]
     folder = tmp_path_factory.mktemp("repository")
     for path, data in {**files, **repository.files(tracked, 1)}.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
