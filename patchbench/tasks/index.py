@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import TLRUCache, cached
 
+from patchbench.confinement.visible import hide
 from patchbench.errors import InputError, NotFoundError, TaskError
 from patchbench.tasks import files, objects, store
 from patchbench.tasks.location import PACK, TASK, TaskLocation, entry_of
@@ -37,6 +38,7 @@ def find_places(directory: str | os.PathLike[str]) -> Iterator[TaskLocation]:
         raise InputError(f"{os.fspath(directory)} is not a directory; name a folder of tasks")
     pending = [os.path.abspath(directory)]
     followed = {os.path.realpath(directory)}
+    hide(directory)  # It holds the references, and may lie where the shell can read.
     while pending:
         folder = pending.pop()
         try:
@@ -56,6 +58,7 @@ def find_places(directory: str | os.PathLike[str]) -> Iterator[TaskLocation]:
                 if (target := os.path.realpath(entry.path)) in followed:
                     continue
                 followed.add(target)
+                hide(target)
             pending.append(entry.path)
 
 

@@ -56,7 +56,8 @@ def _linked_venv(packages: tuple[str, ...], _process: int) -> Venv:
     for path in packages:
         (site / os.path.basename(path)).symlink_to(path)
     (site / f"{_PLUGIN}.py").write_bytes(_plugin())
-    (prefix / "pyvenv.cfg").write_text(f"home = {python.parent}\n")
+    settings = f"home = {python.parent}\ninclude-system-site-packages = false\n"
+    (prefix / "pyvenv.cfg").write_text(settings)
     for name in ("pytest", "py.test"):
         (programs / name).write_text(_PYTEST.format(python=shlex.quote(str(programs / "python"))))
         (programs / name).chmod(0o755)

@@ -1,5 +1,7 @@
 """Honest programs work in a jail, runaways meet its caps, and nothing outlives a command."""
 
+# ruff: noqa: F811
+
 import os
 import shutil
 import signal
@@ -58,7 +60,7 @@ def test_pools_threads_terminals_and_signals_work(bash):
                 assert pool.map(abs, [-1, -2]) == [1, 2]
         memory = SharedMemory(create=True, size=8)
         memory.buf[0] = 7
-        assert SharedMemory(memory.name).buf[0] == 7
+        assert (again := SharedMemory(memory.name)).buf[0] == 7
         memory.unlink()
         master, terminal = os.openpty()
         os.write(master, b"typed\\n")

@@ -1,5 +1,7 @@
 """What a command must not reach, on both kinds of host. Every target is a decoy made here."""
 
+# ruff: noqa: F811
+
 import fcntl
 import json
 import os
@@ -226,7 +228,7 @@ def test_another_episode_is_closed(open_shell):
         open(folder + "/testbed/note")
         open(folder + "/tmp/note")
         os.listdir(folder + "/testbed")
-        os.listdir(os.path.dirname(folder))
+        os.listdir(folder)
         os.chmod(folder + "/testbed/note", 0)
         open(os.environ["TMPDIR"] + "/note")
         os.open("/dev/shm/note", os.O_RDWR | os.O_NOFOLLOW)

@@ -110,9 +110,12 @@ def test_a_rigged_repository_runs_nothing_on_the_host(shell, tmp_path):
 @pytest.mark.parametrize("on_disk", [False, True])
 @pytest.mark.parametrize(
     "changes",
-    [{"src": ""}, {f"{MATHS}/a": ""}, {"a": "", "a/b": ""}, {"../a": ""}, {".git/HEAD": ""}, {"a": "\ud800"}],
+    [
+        *({path: ""} for path in ("src", f"{MATHS}/a", "first/a", "../a", ".git/HEAD")),
+        {"a": "\ud800"},
+    ],
     ids=ascii,
-)  # fmt: skip
+)
 def test_an_edit_that_cannot_be_written_changes_nothing(shell, changes, on_disk):
     if on_disk:
         shell.bash("true")
