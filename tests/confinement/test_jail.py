@@ -53,7 +53,7 @@ def test_modes_and_times_can_be_changed_inside(bash):
 
 def test_pools_threads_terminals_and_signals_work(bash):
     program = """
-        import asyncio, multiprocessing as mp, os, signal, subprocess, threading
+        import asyncio, multiprocessing as mp, os, signal, subprocess
         from multiprocessing.shared_memory import SharedMemory
         for method in ("fork", "spawn"):
             with mp.get_context(method).Pool(2) as pool:
@@ -74,9 +74,14 @@ def test_pools_threads_terminals_and_signals_work(bash):
         async def main():
             assert await (await asyncio.create_subprocess_exec("false")).wait() == 1
         asyncio.run(main())
-        threading.Thread(target=os.execvp, args=("echo", ["echo", "done"])).start()
+        print("done")
     """
     assert bash(python(program)) == (0, "done\n")
+
+
+def test_a_thread_can_execute_a_program(bash):
+    program = "import os, threading; threading.Timer(0, os.execlp, ['echo', 'echo', 'hi']).start()"
+    assert bash(python(program)) == (0, "hi\n")
 
 
 def test_many_short_processes_never_fail_to_start(bash):
