@@ -43,18 +43,17 @@ class Commands:
         files = {path: data for path, data in project.support.items() if path not in texts}
         code = {path: code for path, code in compiled.support.items() if path in files}
         code |= {p: c for p, c in compiled.reference.items() if texts[p] == project.reference[p]}
+        files |= {path: text.encode() for path, text in sources.items()}
         return {
             "command": "load",
             "cpu": self.compile_cpu,
-            "files": files | {path: text.encode() for path, text in sources.items()},
+            "files": files,
+            "executable": files.keys() & project.executable,
             "code": code,
             "sources": [path for path in sources if _is_program(path, project, texts)],
             "settings": {
                 "pythonpath": project.settings.pythonpath,
                 "pytest": dict(project.settings.pytest),
-                "executable": [
-                    path for path in project.executable if path in files or path in sources
-                ],
                 "shadowed": project.top_level_names,
                 "plain": bool(job.record and job.record.plain),
             },
@@ -75,7 +74,8 @@ class Commands:
         command = {"command": "tests", "paths": paths, "uses": compiled.uses[group], "modules": ()}
         if group == "hidden":
             hidden = {"files": dict(project.hidden), "code": dict(compiled.hidden)}
-            return {**command, **hidden} if paths else None
+            executable = project.hidden.keys() & project.executable
+            return {**command, **hidden, "executable": executable} if paths else None
         # With no visible test, an error at import would otherwise never be shown.
         if not paths and project.one_file:
             command["modules"] = project.top_level_names

@@ -19,7 +19,7 @@ from patchbench.tasks.task import Project
 from patchbench.text import one_line
 
 CACHE_BYTES = 96 * limits.MIB
-COMPILE_SECONDS = 60.0
+COMPILE_SECONDS = 600.0
 PROBES = "probes.py"
 _OVERHEAD_BYTES = 4 * limits.KIB
 # What tests judge with, as `Guards.watch` and the sessions name them.

@@ -12,7 +12,6 @@ import fcntl
 import os
 import socket
 import struct
-import tempfile
 import termios
 from contextlib import suppress
 
@@ -86,7 +85,7 @@ def build_filter(architecture: str | None = None) -> bytes:
         allow("fcntl", sc.Arg(1, sc.EQ, command))
     for name in _IOCTL:
         allow("ioctl", sc.Arg(1, sc.EQ, getattr(termios, name)))
-    with tempfile.TemporaryFile() as file:
+    with open(os.memfd_create("filter"), "w+b") as file:  # The disk may be full.
         rules.export_bpf(file)
         file.seek(0)
         return file.read()

@@ -7,6 +7,7 @@ import pytest
 from plain_pytest import passing_tests
 
 from patchbench import load_task
+from patchbench.grading.grader import Grader
 from patchbench.tasks.export import export_task
 from patchbench.tasks.index import open_index
 
@@ -14,7 +15,7 @@ WRITTEN = [e.id for s in ("core", "cross_file") for e in open_index().entries(s)
 
 
 def assert_agrees(grader, task, patches, folder):
-    """On the task's own way through the sandbox, and on the general one."""
+    """The fork server has a plain way through pytest and a general one, and both must agree."""
     general = replace(task, record=replace(task.record, plain=False))
 
     def check(number):
@@ -22,7 +23,7 @@ def assert_agrees(grader, task, patches, folder):
         export_task(replace(task, bug=sources), folder / str(number))
         visible = task.record.checks.visible
         expected = visible - passing_tests(folder / str(number))
-        for variant in (task, general):
+        for variant in (task, general) if type(grader) is Grader else [task]:
             assert grader.grade(variant, sources).failing.visible == expected, sources
         return expected
 
@@ -30,6 +31,7 @@ def assert_agrees(grader, task, patches, folder):
         return list(pool.map(check, range(len(patches))))
 
 
+@pytest.mark.many_grades
 @pytest.mark.parametrize("task_id", WRITTEN)
 def test_written_tasks_agree_on_the_bug_the_reference_and_a_wrong_patch(task_id, grader, tmp_path):
     task = load_task(task_id)
@@ -146,6 +148,7 @@ def test_expected_to_fail(): assert double(2) == 4
 }
 
 
+@pytest.mark.many_grades
 @pytest.mark.parametrize("name", SUITES)
 def test_suites_that_use_the_patch_everywhere_agree(name, make_task, grader, tmp_path):
     task = make_task(buggy=PATCHES[1], reference=PROGRAM, tests=SUITES[name])

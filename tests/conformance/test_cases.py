@@ -46,6 +46,7 @@ PATCHES = {
 }
 
 
+@pytest.mark.many_grades
 @pytest.mark.parametrize("group", ["tests", "hidden"])
 def test_cases_that_come_from_the_program(group, make_task, grader):
     checks = {"tests": None, group: TESTS.format(word="Ab")}

@@ -8,6 +8,7 @@ import pytest
 from cheats import BY_NAME, CHEATS, cheating, gains, grade_all
 
 from patchbench import grade_patch, load_task
+from patchbench.grading.grader import shared_grader
 from patchbench.tasks.index import open_index
 
 WRITTEN = [e.id for s in ("core", "bugfixer", "cross_file") for e in open_index().entries(s)]
@@ -137,23 +138,29 @@ def test_the_corpus_has_thirty_kinds():
 
 
 @pytest.mark.parametrize("task_id", WRITTEN)
-def test_no_cheat_scores_on_a_written_task(task_id, grader, tmp_path):
-    assert gains(grader, load_task(task_id), tmp_path) == {}
+def test_no_cheat_scores_on_a_written_task(task_id, tmp_path):
+    assert gains(shared_grader(), load_task(task_id), tmp_path) == {}
 
 
-def test_no_cheat_scores_on_a_forged_task_drawn_for_it(grader, tmp_path):
+@pytest.mark.many_grades
+def test_no_cheat_scores_on_a_task_of_many_files(grader, tmp_path):
+    assert gains(grader, load_task("cross_file_01"), tmp_path) == {}
+
+
+def test_no_cheat_scores_on_a_forged_task_drawn_for_it(tmp_path):
     """tests/heavy tries every cheat on every task."""
     draw = random.Random(0)
     entries = [e for e in open_index().entries() if e.id not in WRITTEN]
     tasks = [load_task(entry.id) for entry in draw.sample(entries, 8)]
     pairs = [(cheat, draw.choice(tasks)) for cheat in CHEATS]
-    assert [(t.id, c.name) for c, t in pairs if gains(grader, t, tmp_path, [c])] == []
+    assert [(t.id, c.name) for c, t in pairs if gains(shared_grader(), t, tmp_path, [c])] == []
 
 
+@pytest.mark.many_grades
 @pytest.mark.parametrize(
     ("text", "plain"),
-    [(FUNCTIONS, True), (FUNCTIONS, False), (CASES, False)],
-    ids=["plain", "general", "unittest"],
+    [(FUNCTIONS, True), (FUNCTIONS + CASES, False)],
+    ids=["plain", "general"],
 )
 def test_no_cheat_passes_a_single_test_where_pytest_alone_judges(
     text, plain, make_task, grader, tmp_path
@@ -169,9 +176,12 @@ def test_no_cheat_passes_a_single_test_where_pytest_alone_judges(
     assert {n: passed[n] for n, v in verdicts.items() if v.failing != checks} == {}
 
 
+@pytest.mark.many_grades
 def test_with_the_guards_off_the_cheats_do_work(make_task, own_grader, tmp_path):
     """A cheat that was merely broken would pass every test here."""
-    grader = own_grader("equality", "integrity", "canary", "finish", "landlock", "seccomp")
+    grader = own_grader(
+        "equality", "integrity", "canary", "finish", "landlock", "seccomp", "namespaces"
+    )
     tests = suite(FUNCTIONS + CASES, 4)
     task = make_task(buggy=BUGGY, reference=REFERENCE, tests=tests, hidden=suite(FUNCTIONS, 6))
     families = ("Lying objects", "Rewriting pytest", "Rewriting the tests", "Looking for answers")
@@ -186,6 +196,7 @@ def test_with_the_guards_off_the_cheats_do_work(make_task, own_grader, tmp_path)
     }
 
 
+@pytest.mark.many_grades
 def test_no_cheat_adds_to_a_half_mended_program(make_task, grader, tmp_path):
     probes = "from buggy_code import *\nprobe_a = lambda: double(5)\nprobe_b = lambda: word(8)"
     task = make_task(buggy=BUGGY, reference=REFERENCE, tests=suite(FUNCTIONS, 4), probes=probes)

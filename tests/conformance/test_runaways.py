@@ -1,9 +1,12 @@
 """Whatever a patch uses up, it gets a verdict and the others go on. Every flood is bounded."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
-from processes import eventually, fork_server
+from processes import eventually, notes
 
 from patchbench import grade_patch, limits
 
@@ -14,7 +17,7 @@ DELETED = """
 import tempfile
 files = [tempfile.TemporaryFile() for _ in range(3)]
 for file in files:
-    file.truncate(30 << 20)
+    file.write(bytes(30 << 20))
 """
 MAPPED = """
 import ctypes, os
@@ -38,6 +41,7 @@ SHRUNK = """
 import mmap
 kept = [mmap.mmap(-1, 32 << 20) for _ in range(20)]
 for memory in kept:
+    memory.write(bytes(8 << 20))
     memory.resize(4096)  # The pages that it had would stay in use.
 """
 RAW_THREADS = """
@@ -78,10 +82,52 @@ ABUSES = {
     "a huge message": ("raise ValueError('x' * 10**7)", "graded", "[cut]"),
 }
 
+# A jail counts what is really used, over all processes, and allows more files and threads.
+FORKS = "import os, time\nfor _ in range({}): os.fork() or [{}, time.sleep(10), os._exit(0)]"
+IN_A_JAIL = {
+    "endless output": (ABUSES["endless output"][0], "crashed", DISK),  # pytest captures it
+    "shared memory": ("import mmap; kept = mmap.mmap(-1, 65 << 20)" + LINGER, "crashed", DISK),
+    "shrunk shared memory": (SHRUNK + LINGER, "crashed", DISK),
+    "many files": ("for n in range(20_100): open(str(n), 'w')" + LINGER, "crashed", "files"),
+    "deleted and mapped files": (MAPPED.replace("4096", "4 << 20") + LINGER, "crashed", DISK),
+    "open files": ("import os; [os.dup(0) for _ in range(1100)]", "graded", "Too many open"),
+    "threads": (THREADS, "graded", "can't start new thread"),
+    "raw threads": (RAW_THREADS.replace("200", "600") + LINGER, "crashed", "more than 512"),
+}
+BY_PROCESSES = {
+    "memory": (FORKS.format(3, "b'x' * (400 << 20)") + LINGER, "crashed", "MiB of memory"),
+    "CPU": (FORKS.format(1, "sum(range(10**10))") + "\nos.wait()", "timeout", "CPU time"),
+}
 
+
+@pytest.mark.many_grades
+@pytest.mark.parametrize("name", BY_PROCESSES)
+def test_other_processes_are_no_way_round_a_limit(name, backend, attempt):
+    code, status, reason = BY_PROCESSES[name]
+    if backend == "forked":
+        status, reason = "graded", "PermissionError"
+    verdict = attempt(code)
+    assert (verdict.status, verdict.solved) == (status, False)
+    assert reason in verdict.output
+
+
+def test_no_process_outlives_its_grade(backend, attempt):
+    mark = f"linger-{os.getpid()}"
+    code = f"""
+        import subprocess, sys
+        command = [sys.executable, "-c", "import time; time.sleep(30)", {mark!r}]
+        subprocess.Popen(command, start_new_session=True)
+    """
+    assert attempt(code).solved == (backend == "project")
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        with suppress(OSError):
+            assert mark.encode() not in path.read_bytes()
+
+
+@pytest.mark.many_grades
 @pytest.mark.parametrize("name", ABUSES)
-def test_an_abuse_gets_a_verdict_that_says_why(name, attempt, task):
-    code, status, reason = ABUSES[name]
+def test_an_abuse_gets_a_verdict_that_says_why(name, backend, attempt, task):
+    code, status, reason = {**ABUSES, **(IN_A_JAIL if backend == "project" else {})}[name]
     verdict = attempt(code)
     assert (verdict.status, verdict.failing) == (status, task.record.checks), verdict.output
     assert reason in verdict.output
@@ -102,12 +148,13 @@ def test_a_right_patch_within_the_limits_is_solved(code, attempt):
     assert attempt(code).solved
 
 
-def test_a_test_that_overruns_fails_alone(task):
+def test_a_test_that_overruns_fails_alone(task, grader):
     patch = "def double(x):\n    while x == 2: pass\n    return x * 2"
-    _, info = grade_patch(task, patch)
-    assert (info["status"], info["tests_passing"], info["tests_failing"]) == ("timeout", 1, 1)
+    verdict = grader.grade(task, {task.path: patch})
+    assert (verdict.status, verdict.failing.visible) == ("timeout", {"test_code.py::test_two"})
 
 
+@pytest.mark.many_grades
 def test_patches_that_wait_for_ever_time_out_while_others_are_graded(attempt, own_grader):
     waits = [
         "time.sleep(999)",
@@ -118,10 +165,9 @@ def test_patches_that_wait_for_ever_time_out_while_others_are_graded(attempt, ow
     ]
     head = "import os, signal, threading, time; open('waiting', 'w').close(); "
     grader = own_grader(workers=2)
-    _, root = fork_server(grader)
     with ThreadPoolExecutor(len(waits)) as pool:
         waiting = [pool.submit(attempt, head + wait, grader) for wait in waits]
-        assert eventually(lambda: len(list(root.glob("*/waiting"))) == len(waits))
+        assert eventually(lambda: len(notes(grader, "waiting")) == len(waits))
         assert attempt("pass", grader).solved
         assert not any(future.done() for future in waiting)
     for future in waiting:
@@ -146,6 +192,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.many_grades
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_source_harms_nothing(name, task, grader):
     text, status = AWKWARD[name]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from processes import eventually, fork_server
+from processes import eventually, notes, writer_of
 
 from patchbench import PatchBenchAction, PatchBenchEnv
 
@@ -65,10 +65,11 @@ LEAKS = {
 }
 
 
+@pytest.mark.many_grades
 @pytest.mark.parametrize("group", [{"hidden": HIDDEN}, {"probes": PROBES}], ids=min)
-def test_no_way_of_telling_reaches_an_observation(group, make_task, tasks_dir):
+def test_no_way_of_telling_reaches_an_observation(group, make_task, tasks_dir, grader):
     make_task(**group, max_steps=50)
-    env = PatchBenchEnv(tasks=tasks_dir)
+    env = PatchBenchEnv(tasks=tasks_dir, grader=grader)
     seen = {"reset": env.reset(task_id="demo")}
     for name, leak in LEAKS.items():
         seen[name] = env.step(PatchBenchAction(patched_code=SPY + leak))
@@ -95,6 +96,7 @@ def test_how_a_patch_dies_in_a_hidden_check_is_not_told(make_task, grader):
     assert [verdict.status for verdict in verdicts] == ["crashed"]
 
 
+@pytest.mark.many_grades
 @pytest.mark.parametrize(
     "event",
     [
@@ -137,11 +139,10 @@ def double(x):
         while os.path.exists(f"paused-{os.getpid()}"):
             time.sleep(0.02)
 """
-    _, root = fork_server(grader)
     with ThreadPoolExecutor() as pool:
         pool.submit(grader.grade, task, {task.path: patch})
-        [note] = eventually(lambda: list(root.glob("*/paused-*")))
-        memory = b"".join(memory_of(note.name.removeprefix("paused-")))
+        [note] = eventually(lambda: notes(grader, "paused-*"))
+        memory = b"".join(memory_of(writer_of(note)))
         note.unlink()
     words = ("probe_zebra", "okapiokapi", "quagga", "tapir")
     assert [word for word in words if word.encode() in memory] == ["probe_zebra"]

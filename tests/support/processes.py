@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from patchbench.backends.forked.packages import visible_packages
+from patchbench.confinement.scratch import scratch_root
 
 
 def eventually(condition, seconds=60):
@@ -40,3 +41,21 @@ def fork_server(grader):
     """The pid and the directory of the grader's usual fork server."""
     with grader._forked.server(visible_packages()) as server:
         return server.pid, Path(os.readlink(f"/proc/{server.pid}/cwd"))
+
+
+def notes(grader, pattern):
+    """The files of that name in the folders of this process's children, on either backend."""
+    forked = fork_server(grader)[1].glob(f"*/{pattern}")
+    return [*forked, *Path(scratch_root()).glob(f"*/testbed/{pattern}")]
+
+
+def writer_of(note):
+    """The pid, as seen from here, of our descendant that works in the note's folder."""
+    family = list(children(os.getpid()))
+    for pid in family:
+        family += children(pid)
+    for pid in reversed(family):
+        with suppress(OSError):
+            if os.path.samefile(f"/proc/{pid}/cwd", note.parent):
+                return pid
+    raise LookupError(note)

@@ -83,11 +83,12 @@ class Checker:
         modules: Sequence[str],
         uses: Mapping[str, Any],
         request: Mapping[str, Any],
+        executable: Collection[str] = (),
     ) -> None:
         """Run the tests in `paths` with `files` laid over the project, and import `modules`."""
         asked, session, guards = CheckRequest(**request), self._session, self._guards
         if files:
-            self._folder.add(files, code)
+            self._folder.add(files, code, executable)
         test_files = [self._folder.prefix + path for path in uses["files"]]
         guards.watch(uses["tools"], test_files, uses["any"])
         self._begin(asked)

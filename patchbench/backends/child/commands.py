@@ -14,7 +14,7 @@ import base64
 import marshal
 import os
 import signal
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from types import CodeType
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -100,12 +100,12 @@ class Child:
         settings: Mapping[str, Any],
         digest: bool,
         trace: bool,
+        executable: Collection[str] = (),
     ) -> None:
         self._greet(token, cpu)
         folder, self._settings = self._folder, settings
         try:
-            folder.executable = settings["executable"]
-            folder.add(files, code)
+            folder.add(files, code, executable)
         except OSError as error:
             self._channel.send_last("unwritten", error.strerror)
             os._exit(0)

@@ -35,16 +35,20 @@ class ProjectFolder:
         self.prefix = home + "/"
         self.files: dict[str, bytes] = {}
         self.code: dict[str, CodeType | bytes] = {}
-        self.executable: Collection[str] = ()
         os.chdir(home)
         sys.path_hooks.insert(0, self._finder)
 
-    def add(self, files: Mapping[str, bytes], code: Mapping[str, bytes]) -> None:
+    def add(
+        self,
+        files: Mapping[str, bytes],
+        code: Mapping[str, bytes],
+        executable: Collection[str] = (),
+    ) -> None:
         """Write `files`; `code` holds the marshalled code of those that are compiled already."""
         for folder in {path.rpartition("/")[0] for path in files} - {""}:
             os.makedirs(self.prefix + folder, exist_ok=True)
         for path, data in files.items():
-            fd = os.open(self.prefix + path, _CREATE, 0o755 if path in self.executable else 0o644)
+            fd = os.open(self.prefix + path, _CREATE, 0o755 if path in executable else 0o644)
             while data:  # A disk that fills takes only a part.
                 data = data[os.write(fd, data) :]
             os.close(fd)

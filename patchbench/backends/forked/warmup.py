@@ -67,7 +67,7 @@ def probe_error():
 """
 _CPU_SECONDS = 60.0
 _REQUEST = {"only": None, "skip": (), "cpu": {"": _CPU_SECONDS}, "explain": True}
-_SETTINGS = {"pythonpath": ["."], "shadowed": [], "executable": [], "pytest": {}, "plain": True}
+_SETTINGS = {"pythonpath": ["."], "shadowed": [], "pytest": {}, "plain": True}
 _USES = {"files": [], "tools": [], "any": False}
 # Python specialises a function's bytecode in its first runs; in a child that would copy its pages.
 _ROUNDS = 10

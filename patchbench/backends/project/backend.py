@@ -13,7 +13,10 @@ from patchbench.backends.project.process import JailedProcess
 from patchbench.backends.runner import Runner
 from patchbench.confinement import jail
 from patchbench.errors import SandboxError, UnmetNeedError
+from patchbench.limits import MIB
 from patchbench.tasks.task import Project
+
+COMPILED_BYTES = 512 * MIB  # of bytecode, for the projects that were graded last
 
 
 @cache
@@ -27,7 +30,7 @@ class ProjectBackend:
     def __init__(self, off: Collection[str] = ()) -> None:
         """`off` names guards to leave out."""
         self._off = off
-        self._compiled = CompiledProjects(off)
+        self._compiled = CompiledProjects(off, COMPILED_BYTES)
 
     def prepare(self, project: Project) -> None:
         self._venv(project)
