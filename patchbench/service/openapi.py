@@ -10,9 +10,10 @@ from patchbench.service.wire import Batch, Item, Reset, Step
 DESCRIPTION = """
 Repair broken Python; the reward comes from really running pytest.
 
-`POST /reset` hands out a broken program, and each `POST /step` submits a patch. Give both your
-own `episode_id` to play beside other clients. `POST /grade` rates patches with no episode.
-OpenEnv's clients connect to the WebSocket at `/ws`, and people play at [/web](web).
+`POST /reset` hands out a broken program, and each `POST /step` submits a patch or runs a
+command. Give both your own `episode_id` to play beside other clients. `POST /grade` rates patches
+with no episode. OpenEnv's clients connect to the WebSocket at `/ws`, and people play at
+[/web](web).
 """
 PATCH = "def parse_row(line):\n    return [field.strip() for field in line.split(',')]\n"
 
@@ -42,10 +43,12 @@ class Problem(BaseModel):
 
 PROBLEMS = {
     401: "The server has an API key, and the bearer token is not it.",
+    403: "The server has no API key, and the request came from another site's page.",
     404: "No such task, split or episode.",
     409: "The episode has not started, or is over.",
     413: "The body is too large.",
     422: "The request is malformed; `detail` names the field.",
+    424: "The task needs a Python version or a package that this host cannot get.",
     503: "No room now. Send it again after `Retry-After` seconds.",
 }
 
@@ -92,6 +95,9 @@ _STEPS = {
         "action": {"edits": [{"search": "def parse_row(line", "replace": "def parse_row(row"}]}
     },
     "Read the tests": {"action": {"read": "test_code.py"}},
+    "Run a command": {"action": {"bash": "pytest -q"}},
+    "Write a file, ungraded": {"action": {"files": {"repro.py": "print(1)\n"}, "grade": False}},
+    "Grade the files as they stand": {"action": {"submit": True}},
     "Safe to repeat": {"action": {"give_up": True}, "episode_id": "agent-7", "request_id": "1"},
 }
 _BATCHES = {
@@ -106,11 +112,13 @@ _BATCH = schema_of(Batch)
 _BATCH["properties"]["items"]["items"] = schema_of(Item)
 
 RESET = _route(
-    Result, (401, 404, 413, 422, 503), requestBody={"content": _json(schema_of(Reset), _RESETS)}
+    Result,
+    (401, 403, 404, 413, 422, 424, 503),
+    requestBody={"content": _json(schema_of(Reset), _RESETS)},
 )
 STEP = _route(
     Result,
-    tuple(PROBLEMS),
+    (401, 403, 404, 409, 413, 422, 503),
     parameters=[
         {"name": name, "in": "query", "schema": {"type": "string"}}
         for name in ("episode_id", "request_id")
@@ -121,9 +129,9 @@ STEP = _route(
         | {"text/x-python": {"schema": {"type": "string"}, "example": PATCH}},
     },
 )
-STATE = _route(PatchBenchState, (401, 404, 422))
+STATE = _route(PatchBenchState, (401, 403, 404, 422))
 GRADE = _route(
     Results,
-    (401, 413, 422, 503),
+    (401, 403, 413, 422, 503),
     requestBody={"required": True, "content": _json(_BATCH, _BATCHES)},
 )

@@ -41,9 +41,21 @@ function compare(a, b) {
   return [...same(a.slice(0, head)), ...middle, ...same(a.slice(a.length - tail))];
 }
 
+// The lines of `after`, counted from 1, that are new or that follow removed ones.
+export function changedLines(before, after) {
+  const numbers = new Set();
+  let number = 1;
+  for (const row of before === after ? [] : compare(lines(before), lines(after))) {
+    if (row[0] !== " ") numbers.add(number);
+    if (row[0] !== "-") number++;
+  }
+  return [...numbers];
+}
+
+// A text is null where the file does not exist.
 export function unifiedDiff(path, before, after) {
   if (before === after) return "";
-  const rows = compare(lines(before), lines(after));
+  const rows = compare(lines(before ?? ""), lines(after ?? ""));
   const hunks = [];
   rows.forEach((row, index) => {
     if (row[0] === " ") return;
@@ -59,5 +71,6 @@ export function unifiedDiff(path, before, after) {
   const text = (hunk) =>
     `@@ -${range(hunk, "+")} +${range(hunk, "-")} @@\n` +
     rows.slice(hunk.start, hunk.end).map(ended).join("");
-  return `--- a/${path}\n+++ b/${path}\n${hunks.map(text).join("")}`;
+  const name = (side, content) => (content === null ? "/dev/null" : `${side}/${path}`);
+  return `--- ${name("a", before)}\n+++ ${name("b", after)}\n${hunks.map(text).join("")}`;
 }

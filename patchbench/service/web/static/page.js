@@ -1,145 +1,213 @@
-// One visitor's episode: its files, its steps, and what the buttons do.
+// Puts the page together: which episode is shown, and what each control does to it.
 
-import { call } from "./api.js";
-import { unifiedDiff } from "./diff.js";
-import { $, html } from "./dom.js";
+import { call, sleep, Unanswered } from "./api.js";
+import { askForPath, drawCode, firstFile } from "./code.js";
+import { copyDetails, drawDetails } from "./details.js";
+import { $, allow, ask, write } from "./dom.js";
 import { attachEditor } from "./editor.js";
-import { loadPicker, markTask } from "./picker.js";
-import { drawDiff, drawFigures, drawTask, drawTests, say } from "./results.js";
-import { asCurl, asPython } from "./snippets.js";
+import { Episode, isFree } from "./episode.js";
+import { addressOf, attachPicker, openPicker, taskAfter } from "./picker.js";
+import { drawResults, drawTask } from "./results.js";
+import { attachTerminal, drawTerminal } from "./terminal.js";
 
 const FIRST_TASK = "medium_01";
-const episode_id = `web-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`;
-const editor = attachEditor($("editor"), () => $("submit").click());
-const look = (route, more) => call(`web/${route}?${new URLSearchParams({ episode_id, ...more })}`);
+const REDRAW_MS = 80;
+const PROGRESS_MS = 500;
+const RECONNECT_MS = 2000;
 
-let episode; // { history, actions, editable, files: Map(path => { original, accepted, draft }), shown }
-let turn = Promise.resolve();
-let waiting = 0;
+// By task: { episode, turn, waiting, error }. One that is out of sight keeps its code and its steps.
+const visits = new Map();
+let visit;
+let health;
+let editor;
+let drawing;
 
-// Whatever touches the editor or the episode waits for what came before it.
-function inTurn(work) {
-  waiting++;
-  drawButtons();
-  turn = turn
-    .then(work)
-    .catch((error) => say(error.message, "bad"))
-    .finally(() => {
-      waiting--;
-      drawButtons();
-    });
+function draw() {
+  clearTimeout(drawing);
+  drawing = null;
+  const { episode, waiting, error } = visit;
+  const ready = Boolean(episode.overview);
+  document.title = `${episode.taskId} · PatchBench`;
+  document.body.classList.toggle("empty", !ready);
+  document.body.setAttribute("aria-busy", waiting > 0);
+  write($("task-id"), episode.taskId);
+  write($("absent-reason"), error?.message ?? (episode.log?.pending ? "Waiting for your last action to finish…" : "Loading…"), error ? "bad" : "");
+  $("absent-choose").hidden = !error;
+  write($("notice"), error?.message ?? episode.news, error ? "bad" : "");
+  for (const id of ["submit", "give-up"]) allow($(id), canStep());
+  if (!ready || !episode.log) return;
+  episode.keep();
+  drawTask(episode);
+  drawCode(episode, editor, health.shell === true);
+  drawTerminal(episode, health.shell === true);
+  drawDetails(episode);
+  // Between a step's answer and the next overview, the counts and the tests would disagree.
+  if (!episode.behind) drawResults(episode);
+  $("grading").hidden = !isGrading();
+  $("status").hidden = isGrading();
+  $("next").hidden = episode.log.end !== "solved";
 }
 
-const canStep = () => !waiting && episode && !episode.history.at(-1).done;
+const canStep = () => !visit.waiting && Boolean(visit.episode.overview) && !visit.episode.log?.end;
 
-function drawButtons() {
-  // Not `disabled`, which would take the keyboard's focus away.
-  for (const id of ["submit", "give-up"]) $(id).setAttribute("aria-disabled", !canStep());
+function isGrading() {
+  const action = visit.episode.log?.pending?.action;
+  return Boolean(visit.waiting && action && !isFree(action) && !action.give_up);
 }
 
-async function start(task_id) {
-  const { observation } = await call("reset", { episode_id, task_id });
-  const { editable, tests } = await look("episode");
-  episode = { history: [observation], actions: [], editable, files: new Map(), shown: null };
-  history.replaceState(null, "", `#${encodeURIComponent(task_id)}`);
-  markTask(task_id);
-  drawTask(observation);
-  drawFigures(episode.history);
-  drawTests(tests);
-  drawView();
-  const group = (label, paths) =>
-    html("optgroup", { label }, ...paths.map((path) => html("option", { value: path }, path)));
-  const others = observation.paths.filter((path) => !editable.includes(path));
-  $("file").replaceChildren(group("Sources", editable), ...(others.length ? [group("Read only", others)] : []));
-  const named = editable.find((path) => observation.test_output.includes(path));
-  await show(named ?? editable.find((path) => !path.endsWith("__init__.py")) ?? editable[0]);
+// Whatever talks to an episode waits for what came before it.
+function inTurn(work, mine = visit) {
+  mine.waiting++;
+  clearTimeout(mine.reconnect);
+  mine.turn = mine.turn.then(async () => {
+    const { episode } = mine;
+    try {
+      health ??= await call("health");
+      Object.assign($("isolation"), { hidden: false, textContent: `isolation: ${health.isolation}` });
+      await work(episode);
+      if (!episode.files.paths().includes(episode.shown)) episode.shown = firstFile(episode);
+      await episode.files.open(episode.shown);
+      mine.error = null;
+    } catch (error) {
+      mine.error = error;
+      if (error instanceof Unanswered) mine.reconnect = setTimeout(catchUp, RECONNECT_MS, mine);
+    }
+    mine.waiting--;
+    episode.keep();
+    draw();
+  });
+  draw();
+  return mine.turn;
 }
 
-async function keepDraft() {
-  if (episode?.editable.includes(episode.shown)) {
-    episode.files.get(episode.shown).draft = await editor.text();
-  }
+const catchUp = (mine = visit) => inTurn((episode) => episode.sync(), mine);
+
+function act(work) {
+  visit.error = null;
+  visit.episode.news = "";
+  return inTurn(work);
 }
 
-async function show(path) {
-  await keepDraft();
-  if (!episode.files.has(path)) {
-    const { text } = await look("file", { path });
-    episode.files.set(path, { original: text, accepted: text, draft: text });
-  }
-  const editable = episode.editable.includes(path);
-  await editor.show(episode.files.get(path).draft, editable);
-  episode.shown = $("file").value = path;
-  $("file-note").textContent = editable ? "" : "read only";
-}
-
-// Every changed file goes in one patch; with none changed, the program is graded as it stands.
-async function patch() {
-  await keepDraft();
-  const open = [...episode.files].filter(([path]) => episode.editable.includes(path));
-  const changed = open.filter(([, file]) => file.draft !== file.accepted);
-  const sent = changed.length ? changed : open.slice(0, 1);
-  return { files: Object.fromEntries(sent.map(([path, file]) => [path, file.draft])) };
-}
-
-async function step(action) {
-  say("Running pytest…");
-  const { observation } = await call("step", { episode_id, action });
-  episode.history.push(observation);
-  episode.actions.push(action);
-  if (["graded", "timeout", "crashed"].includes(observation.info.status)) {
-    for (const [path, text] of Object.entries(action.files)) episode.files.get(path).accepted = text;
-  }
-  drawTests((await look("episode")).tests);
-  drawFigures(episode.history);
-  await drawView();
-}
-
-async function drawView() {
-  if (!episode) return;
-  const view = document.querySelector("#views :checked").value;
-  const { task_id, test_output } = episode.history.at(-1);
-  if (view === "output") {
-    $("view").textContent = test_output || "No visible test fails.";
-  } else if (view === "diff") {
-    await keepDraft();
-    const diff = [...episode.files].map(([path, file]) => unifiedDiff(path, file.original, file.draft));
-    if (diff.some(Boolean)) drawDiff(diff.join(""));
-    else $("view").textContent = "Nothing has changed yet.";
-  } else {
-    const actions = episode.actions.length || !episode.shown ? episode.actions : [await patch()];
-    $("view").textContent = (view === "curl" ? asCurl : asPython)(task_id, actions);
-  }
-}
-
-async function copy() {
+function taskInAddress() {
+  const written = location.hash.slice(1);
   try {
-    await navigator.clipboard.writeText($("view").textContent);
+    return decodeURIComponent(written);
   } catch {
-    // There is no clipboard API over plain HTTP, or in a frame that was not granted it.
-    getSelection().selectAllChildren($("view"));
-    document.execCommand("copy");
+    return written;
   }
-  $("copy").textContent = "Copied";
-  setTimeout(() => ($("copy").textContent = "Copy"), 1500);
 }
 
-$("submit").onclick = () => canStep() && inTurn(async () => step(await patch()));
-$("give-up").onclick = () => canStep() && inTurn(() => step({ give_up: true }));
-$("restart").onclick = () => inTurn(() => start(episode?.history[0].task_id ?? FIRST_TASK));
-$("file").onchange = ({ target: { value } }) => inTurn(() => show(value));
-$("views").onchange = () => inTurn(drawView);
-$("copy").onclick = copy;
-addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("submit").click();
+function followAddress() {
+  if (!taskInAddress()) history.replaceState(null, "", addressOf(FIRST_TASK));
+  const taskId = taskInAddress();
+  if (!visits.has(taskId)) {
+    visits.set(taskId, { episode: new Episode(taskId, draw), turn: Promise.resolve(), waiting: 0 });
+  }
+  visit?.episode.keep();
+  visit = visits.get(taskId);
+  // What is known is drawn at once, or the task before would show through while this one loads.
+  if (visit.episode.overview && visit.episode.log) drawResults(visit.episode);
+  catchUp();
+}
+
+// Not in turn, so that files can be read while a command runs.
+async function show(path) {
+  const { episode } = visit;
+  episode.shown = path;
+  await episode.files.open(path).catch(() => catchUp());
+  draw();
+}
+
+async function watchProgress() {
+  for (;;) {
+    await sleep(PROGRESS_MS);
+    const progress = isGrading() ? await visit.episode.progress().catch(() => null) : null;
+    write($("grading-text"), progress ? `Running the tests: ${progress.done} of ${progress.total}` : "Running the tests…");
+    if (progress) Object.assign($("grading-bar"), { max: progress.total, value: progress.done });
+    else $("grading-bar").removeAttribute("value");
+  }
+}
+
+function editShown(choose) {
+  const { episode } = visit;
+  const file = episode.files.get(episode.shown);
+  file.conflict = false;
+  episode.edit(episode.shown, choose(file));
+  if (episode.files.paths().includes(episode.shown)) draw();
+  else show(firstFile(episode));
+  editor?.focus();
+}
+
+function onEdit(taskId, path, text) {
+  visits.get(taskId).episode.edit(path, text);
+  drawing ??= setTimeout(draw, REDRAW_MS);
+}
+
+function submit() {
+  if (canStep()) act((episode) => episode.submit());
+}
+
+// The second click of a double click can come after the answer to the first.
+$("submit").onclick = (event) => event.detail > 1 || submit();
+$("give-up").onclick = async () => {
+  if (canStep() && (await ask($("give-up-dialog"))) === "yes") act((episode) => episode.giveUp());
+};
+$("restart").onclick = async () => {
+  const choice = visit.episode.files.changes().length ? await ask($("restart-dialog")) : "discard";
+  if (choice) act((episode) => episode.restart(choice === "keep"));
+};
+$("next").onclick = () => act(async ({ taskId }) => (location.hash = addressOf(await taskAfter(taskId))));
+$("choose").onclick = $("absent-choose").onclick = () => openPicker(visit.episode.taskId);
+$("skip").onclick = () => editor?.focus();
+$("file").onchange = ({ target }) => show(target.value);
+$("new-file").onclick = async () => {
+  const path = await askForPath(visit.episode.files);
+  if (!path) return;
+  visit.episode.edit(path, "");
+  await show(path);
+  editor?.focus();
+};
+$("revert").onclick = async () => {
+  // Undo takes back a revert, but a deleted file has no editor to undo in.
+  const deletes = visit.episode.files.state(visit.episode.shown) === "added";
+  if (!deletes || (await ask($("delete-dialog"))) === "yes") editShown((file) => file.original);
+};
+$("keep-mine").onclick = () => editShown((file) => file.text);
+$("take-theirs").onclick = () => editShown((file) => file.saved);
+$("view").onclick = $("changes").onclick = async ({ target: { dataset } }) => {
+  if (!dataset.path) return;
+  await show(dataset.path);
+  editor?.focus(Number(dataset.line));
+};
+$("views").onchange = draw;
+$("copy").onclick = () => {
+  draw();
+  copyDetails();
+};
+for (const button of document.querySelectorAll("dialog .cancel")) button.onclick = () => button.closest("dialog").close();
+
+function submitOnControlEnter(event) {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.target.closest("dialog, #terminal")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (!event.repeat) submit();
+}
+
+addEventListener("keydown", submitOnControlEnter, true);
+addEventListener("hashchange", followAddress);
+addEventListener("beforeunload", (event) => {
+  visit.episode.keep();
+  if (![...visits.values()].every(({ episode }) => episode.isKept())) event.preventDefault();
 });
 
-inTurn(async () => {
-  const tasks = await loadPicker((id) => inTurn(() => start(id)));
-  const linked = tasks.find((task) => `#${encodeURIComponent(task.id)}` === location.hash);
-  await start(linked?.id ?? FIRST_TASK);
-});
-call("health").then(
-  ({ isolation }) => Object.assign($("isolation"), { hidden: false, textContent: `isolation: ${isolation}` }),
-  (error) => say(error.message, "bad"),
+attachPicker();
+attachTerminal(() => visit.episode, (line) => act((episode) => episode.run(line)), draw);
+followAddress();
+watchProgress();
+attachEditor($("editor"), onEdit).then(
+  (attached) => {
+    editor = attached;
+    draw();
+  },
+  (error) => write($("editor"), error.message, "bad"),
 );

@@ -1,10 +1,12 @@
-// Draws an observation: the report, the figures, the chart and the tests.
+// Draws the task and the last verdict: the figures, the tests, and what the patch did to them.
 
-import { $, html, svg } from "./dom.js";
+import { drawChart } from "./chart.js";
+import { $, html, redraw, write } from "./dom.js";
+import { counted, decimal } from "./numbers.js";
 
 const TESTS_SHOWN = 1000;
 const STATUSES = {
-  invalid_python: "That is not valid Python, so it was not applied.",
+  invalid_python: "That is not valid Python, so it was not graded.",
   bad_edit: "The edit was refused.",
   timeout: "The patch ran out of time.",
   crashed: "The patch crashed its process.",
@@ -15,79 +17,76 @@ const ENDS = {
   out_of_steps: "Out of steps. Restart to try again.",
   gave_up: "You gave up. Restart to try again.",
 };
+const RAN = ["graded", "timeout", "crashed"];
 
-export function say(text, tone = "") {
-  $("status").textContent = text;
-  $("status").className = tone;
-}
+// The server sends the description as a tree of text and [tag, attributes, children].
+const element = (node) => (typeof node === "string" ? node : html(node[0], node[1], ...node[2].map(element)));
 
-export function drawTask({ task_id, task_description, info }) {
-  $("task-id").textContent = task_id;
-  const tags = [info.difficulty, info.category.replaceAll("_", " ")];
-  $("tags").replaceChildren(...tags.map((tag) => html("span", { class: "tag" }, tag)));
-  const parts = task_description.split(/(?<!`)`([^`\n]+)`/);
-  $("report").replaceChildren(...parts.map((part, i) => (i % 2 ? html("code", {}, part) : part)));
-}
-
-export function drawFigures(history) {
-  const { reward, step_number, max_steps, info } = history.at(-1);
-  for (const [id, value] of [["reward", reward], ["score", info.score]]) {
-    $(id).textContent = value;
-    $(id).className = String(value).length > 7 ? "long" : "";
+export function drawTask({ taskId, overview, log }) {
+  const { difficulty, category } = log.verdicts[0].info;
+  const tags = [difficulty, category.replaceAll("_", " ")];
+  redraw($("tags"), tags, () => tags.map((tag) => html("span", { class: "tag" }, tag)));
+  if (redraw($("report"), [taskId, overview.description], () => overview.description.map(element))) {
+    $("task").open = true;
   }
-  $("step").textContent = `${step_number}/${max_steps}`;
-  const row = (cells) => html("tr", {}, ...cells.map((cell) => html("td", {}, cell)));
-  $("terms").replaceChildren(...Object.entries(info.reward_breakdown).map(row));
-  $("hidden-count").textContent = `${info.hidden_passing} of ${info.hidden_total} pass`;
-  $("hidden").max = info.hidden_total || 1;
-  $("hidden").value = info.hidden_passing;
-  drawChart(history.filter((seen) => seen.info.status !== "grader_error"), max_steps);
-
-  const failing = info.tests_failing + info.hidden_total - info.hidden_passing;
-  const left = failing === 1 ? "1 check fails." : `${failing} checks fail.`;
-  if (info.end) say(ENDS[info.end], info.end === "solved" ? "good" : "bad");
-  else if (STATUSES[info.status]) say(STATUSES[info.status], "bad");
-  else say(info.status ? `Reward ${reward}. ${left}` : `${left} Edit the code, then submit.`);
 }
 
-function drawChart(history, maxSteps) {
-  const steps = Math.min(maxSteps, Math.max(12, history.length));
-  const x = (step) => 26 + (step * 242) / steps;
-  const y = (value) => 96 - value * 88;
-  const width = Math.min(16, 160 / steps);
-  const ticks = [...Array(steps + 1).keys()].filter((step) => step % Math.ceil(steps / 12) === 0);
-  const points = history.map((seen) => [x(seen.step_number), y(seen.info.score)]);
-  const bar = ({ step_number, reward }) =>
-    svg("rect", { x: x(step_number) - width / 2, y: y(reward), width, height: y(0) - y(reward), rx: 2 });
-  $("chart").replaceChildren(
-    ...[0, 0.5, 1].flatMap((value) => [
-      svg("line", { x1: 20, x2: 278, y1: y(value), y2: y(value) }),
-      svg("text", { x: 9, y: y(value) + 3 }, value),
-    ]),
-    ...ticks.map((step) => svg("text", { x: x(step), y: 109 }, step)),
-    ...history.map(bar),
-    svg("polyline", { points: points.join(" ") }),
-    ...points.map(([cx, cy]) => svg("circle", { cx, cy, r: 3 })),
-  );
-  const scores = history.map((seen) => seen.info.score).join(", ");
-  $("chart").setAttribute("aria-label", `Score over the steps: ${scores}`);
+// Each visible test with its `change` since the verdict before: "fixed", "broken" or "".
+function testsOf({ overview, log }) {
+  const failedBefore = new Set(log.failedBefore ?? log.failing);
+  const change = ({ name, passed }) => (passed === failedBefore.has(name) ? (passed ? "fixed" : "broken") : "");
+  const rank = (test) => (test.change ? 0 : 2) + Number(test.passed);
+  return overview.tests.map((test) => ({ ...test, change: change(test) })).sort((a, b) => rank(a) - rank(b));
 }
 
-export function drawTests(tests) {
-  const passing = tests.filter((test) => test.passed);
-  const ordered = [...tests.filter((test) => !test.passed), ...passing];
-  const item = ({ name, passed }) => {
+function drawTests(tests) {
+  const item = ({ name, passed, change }) => {
     const mark = html("span", { role: "img", "aria-label": passed ? "passes" : "fails" }, passed ? "✓" : "✗");
     const words = name.replace(/^.*?::/, "").split(/(?<=_)/).flatMap((word) => [word, html("wbr", {})]);
-    return html("li", { class: passed ? "good" : "bad", title: name }, mark, html("span", {}, ...words));
+    const tag = change ? html("span", { class: `tag ${change}` }, change) : "";
+    return html("li", { class: passed ? "good" : "bad", title: name }, mark, html("span", { class: "name" }, ...words), tag);
   };
-  $("visible-count").textContent = tests.length ? `${passing.length} of ${tests.length} pass` : "none";
-  $("tests").replaceChildren(...ordered.slice(0, TESTS_SHOWN).map(item));
-  if (tests.length > TESTS_SHOWN) $("tests").append(html("li", {}, `and ${tests.length - TESTS_SHOWN} more`));
+  const passing = tests.filter((test) => test.passed).length;
+  write($("visible-count"), tests.length ? `${passing} of ${tests.length} pass` : "none");
+  const rest = tests.length > TESTS_SHOWN ? [html("li", {}, `and ${tests.length - TESTS_SHOWN} more`)] : [];
+  redraw($("tests"), tests, () => [...tests.slice(0, TESTS_SHOWN).map(item), ...rest]);
 }
 
-export function drawDiff(diff) {
-  const tone = (line) => (/^(--- a|\+\+\+ b|@@)/.test(line) ? "quiet" : { "+": "good", "-": "bad" }[line[0]]);
-  const lines = diff.match(/[^\n]*\n/g);
-  $("view").replaceChildren(...lines.map((line) => html("span", { class: tone(line) ?? "" }, line)));
+function drawFigures({ verdicts, step, maxSteps }) {
+  const { reward, info } = verdicts.at(-1);
+  write($("reward"), verdicts.length > 1 ? decimal(reward) : "–");
+  write($("score"), decimal(info.score));
+  write($("step"), `${step}/${maxSteps}`);
+  const row = ([term, value]) => html("tr", {}, html("td", {}, term), html("td", {}, decimal(value)));
+  const terms = Object.entries(info.reward_breakdown);
+  redraw($("terms"), terms, () => terms.map(row));
+  $("terms-fold").hidden = !terms.length;
+  const gain = info.hidden_passing - (verdicts.at(-2) ?? verdicts[0]).info.hidden_passing;
+  const change = gain ? ` (${gain > 0 ? "+" : "−"}${Math.abs(gain)})` : "";
+  write($("hidden-count"), info.hidden_total ? `${info.hidden_passing} of ${info.hidden_total} pass${change}` : "none");
+  Object.assign($("hidden"), { max: info.hidden_total || 1, value: info.hidden_passing });
+  drawChart(verdicts.filter((seen) => seen.info.status !== "grader_error"), maxSteps);
+}
+
+function drawStatus({ verdicts, end }, tests) {
+  const { reward, info } = verdicts.at(-1);
+  const failing = counted(info.tests_failing + info.hidden_total - info.hidden_passing, "check fails", "checks fail");
+  const count = (change) => tests.filter((test) => test.change === change).length;
+  const parts = [];
+  if (STATUSES[info.status]) parts.push(STATUSES[info.status]);
+  if (RAN.includes(info.status) && end !== "solved") {
+    const changes = tests.length ? `${count("fixed")} fixed, ${count("broken")} broken; ` : "";
+    parts.push(`${changes}${failing} (reward\u00a0${decimal(reward)}).`);
+  }
+  if (info.ignored?.length) parts.push(`${counted(info.ignored.length, "file was", "files were")} left out.`);
+  if (end) parts.push(ENDS[end]);
+  const bad = end || STATUSES[info.status] || count("broken");
+  write($("status"), parts.join(" ") || `${failing}. Edit the code, then submit.`, end === "solved" ? "good" : bad ? "bad" : "");
+}
+
+export function drawResults(episode) {
+  const tests = testsOf(episode);
+  drawFigures(episode.log);
+  drawTests(tests);
+  drawStatus(episode.log, tests);
 }

@@ -1,31 +1,35 @@
-// The episode so far as calls that can be pasted into a shell or a script.
+// The episode as calls that can be pasted into a shell or a script.
 
 import { base, hasKey } from "./api.js";
 
 const quote = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
-export function asCurl(taskId, actions) {
+export function asCurl({ id, taskId }, actions) {
   const auth = hasKey() ? ' -H "Authorization: Bearer $PATCHBENCH_API_KEY"' : "";
-  const post = (route, body) =>
-    `curl -s ${quote(`${base}/${route}`)}${auth} \\\n  -d ${quote(JSON.stringify(body))}`;
-  const episode_id = "my-episode";
+  // On standard input, because a large file would not fit in an argument.
+  const post = (route, body) => `curl -s ${quote(`${base}/${route}`)}${auth} -d @- <<'EOF'\n${JSON.stringify(body)}\nEOF\n`;
+  // The visitor's own, but not the page's, which the snippet's reset would wipe.
+  const episode_id = id.replace("web", "curl");
   const steps = actions.map((action) => post("step", { episode_id, action }));
-  return [post("reset", { episode_id, task_id: taskId }), ...steps].join("\n\n");
+  return [post("reset", { episode_id, task_id: taskId }), ...steps].join("\n");
 }
 
 // A JSON string is also a Python string.
-const literal = JSON.stringify;
+const literal = (value) => ({ true: "True", false: "False", null: "None" })[JSON.stringify(value)] ?? JSON.stringify(value);
 
-function pythonAction(action) {
-  if (action.give_up) return "PatchBenchAction(give_up=True)";
-  const file = ([path, text]) => {
-    const lines = (text.match(/[^\n]*\n|[^\n]+/g) ?? [""]).map((line) => `            ${literal(line)}\n`);
-    return `        ${literal(path)}: (\n${lines.join("")}        ),\n`;
-  };
-  return `PatchBenchAction(files={\n${Object.entries(action.files).map(file).join("")}    })`;
+function pythonFile([path, text]) {
+  if (!text) return `        ${literal(path)}: ${literal(text)},\n`;
+  const lines = text.match(/[^\n]*\n|[^\n]+/g).map((line) => `            ${literal(line)}\n`);
+  return `        ${literal(path)}: (\n${lines.join("")}        ),\n`;
 }
 
-export function asPython(taskId, actions) {
+function pythonAction(action) {
+  const argument = ([name, value]) =>
+    name === "files" ? `files={\n${Object.entries(value).map(pythonFile).join("")}    }` : `${name}=${literal(value)}`;
+  return `PatchBenchAction(${Object.entries(action).map(argument).join(", ")})`;
+}
+
+export function asPython({ taskId }, actions) {
   return [
     "from patchbench import PatchBenchAction, PatchBenchClient",
     "",
