@@ -53,6 +53,7 @@ REPLY_CHARS = 2 * MIB  # of a reply that `parse_action` reads
 # What a task may hold.
 PROJECT_BYTES = 256 * MIB
 PROJECT_FILES = 25_000
+UNPACKED_BYTES = 32 * MIB  # of one archive, in the search for copies of the right program
 MAX_STEPS = 1000
 RECORDING_SECONDS = 120.0
 PROJECT_RECORDING_SECONDS = 3600.0

@@ -1,27 +1,35 @@
-"""Building and verifying the tasks under a directory, on all workers."""
+"""Building, preparing and verifying the tasks under a directory, on all workers."""
 
+import json
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
+from patchbench.building.locking import lock_if_needed
+from patchbench.building.misplaced import refuse_misplaced_checks
 from patchbench.building.recording import (
     build_task,
     record_reference,
     verify_baseline,
     verify_reference,
 )
-from patchbench.errors import InputError, TaskError
+from patchbench.building.uncollected import refuse_uncollected_checks
+from patchbench.errors import InputError, TaskError, UnmetNeedError, UnsoundTaskError
 from patchbench.grading.grader import Grader
 from patchbench.tasks import store
 from patchbench.tasks.bugs import read_bug
-from patchbench.tasks.index import CATALOG, TaskIndex, list_tasks
+from patchbench.tasks.index import CATALOG, TaskIndex, list_tasks, load_place
+from patchbench.tasks.leaks import needed_copies
 from patchbench.tasks.location import DEFAULT_REWARD_MODE, TASK, TaskLocation, entry_of
-from patchbench.tasks.options import read_options
+from patchbench.tasks.options import HASHED, read_options, stored_format
 from patchbench.tasks.projects import read_project
 from patchbench.tasks.task import Project, ReferenceRecord, Task
+from patchbench.text import printable
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -47,11 +55,15 @@ def _grouped(ids: Iterable[str], key: Callable[[str], Hashable]) -> list[list[st
     return list(groups.values())
 
 
+def _refusal(error: TaskError | UnmetNeedError) -> TaskError:
+    return error if isinstance(error, TaskError) else TaskError(str(error))
+
+
 def _try(task_id: str, make: Callable[[str], Task]) -> TaskOrRefusal:
     try:
         return task_id, make(task_id)
-    except TaskError as error:
-        return task_id, error
+    except (TaskError, UnmetNeedError) as error:
+        return task_id, _refusal(error)
 
 
 def build_directory(grader: Grader, directory: Path) -> Iterator[TaskOrRefusal]:
@@ -67,16 +79,21 @@ def build_directory(grader: Grader, directory: Path) -> Iterator[TaskOrRefusal]:
     def build_project(ids: list[str]) -> list[TaskOrRefusal]:
         folder = project_folder(ids[0])
         try:
-            project = read_project(folder)
-            record = _record(
-                grader, folder, project, shared=places[ids[0]] != TaskLocation(str(folder))
-            )
-        except TaskError as error:
-            return [(task_id, error) for task_id in ids]
-        outcomes = [_try(i, lambda i: _build(grader, places[i], project, record)) for i in ids]
+            lock_if_needed(folder)
+            project, forged = read_project(folder), _is_forged(folder)
+            shared = places[ids[0]] != TaskLocation(str(folder))
+            record = _record(grader, folder, project, shared, forged)
+        except (TaskError, UnmetNeedError) as error:
+            return [(task_id, _refusal(error)) for task_id in ids]
+
+        def build(task_id: str) -> Task:
+            return _build(grader, places[task_id], project, record, forged)
+
+        outcomes = [_try(task_id, build) for task_id in ids]
         packed = [task for i, task in outcomes if places[i].line is not None]
-        if packed and all(isinstance(task, Task) for task in packed):
-            store.write_pack(folder, [task for task in packed if isinstance(task, Task)])
+        built = [replace(task, project=project) for task in packed if isinstance(task, Task)]
+        if packed and len(built) == len(packed):
+            store.write_pack(folder, built)
         return outcomes
 
     return chain.from_iterable(
@@ -84,34 +101,95 @@ def build_directory(grader: Grader, directory: Path) -> Iterator[TaskOrRefusal]:
     )
 
 
-def _record(grader: Grader, folder: Path, project: Project, shared: bool) -> ReferenceRecord:
-    if not shared:
-        return record_reference(grader, project)[0]
-    # Recording again could change the checks under tasks that are not being built now.
+def _is_forged(folder: Path) -> bool:
+    """Whether a program made the project from someone's repository, whose tests may not all pass.
+
+    The forge of PatchBench 0.1 wrote format 1, but left its journal and recorded coverage.
+    """
+    if stored_format(folder) == HASHED or (folder / "forge.jsonl").exists():
+        return True
     with suppress(TaskError):
-        return store.read_record(folder, project)
-    forged = "origin" in read_options(folder)
-    record, _ = record_reference(grader, project, lenient=forged, coverage=forged)
-    store.write_record(folder, project, record)
+        return "coverage" in store.read_build(folder)
+    return False
+
+
+def _record(
+    grader: Grader, folder: Path, project: Project, shared: bool, forged: bool
+) -> ReferenceRecord:
+    if not forged:
+        refuse_misplaced_checks(folder, project, read_options(folder))
+    record = None
+    # Recording again could change the checks under tasks that are not being built now.
+    if shared or stored_format(folder) == HASHED:
+        with suppress(TaskError):
+            record = store.read_record(folder, project)
+    if record is not None:
+        return record
+    record, _ = record_reference(grader, project, lenient=forged, coverage=forged and shared)
+    if not forged:
+        refuse_uncollected_checks(project, record)
+    if shared:
+        store.write_record(folder, project, record)
     return record
 
 
-def _build(grader: Grader, place: TaskLocation, project: Project, record: ReferenceRecord) -> Task:
+def _build(
+    grader: Grader, place: TaskLocation, project: Project, record: ReferenceRecord, forged: bool
+) -> Task:
     document, folder = place.documents()[0], Path(place.folder)
+    bug = read_bug(folder, document, project)
+    played, withheld = store.as_played(project, bug, document)
+    for path in () if forged else needed_copies(played, bug):
+        raise UnsoundTaskError(
+            f"{printable(path)} holds a copy of the right code, from which a patch could take the "
+            "fix; remove the copy (a probe can compare with the reference without one)"
+        )
     task = build_task(
         grader,
         entry_of(document),
         document["description"].strip(),
-        project,
+        played,
         record,
-        read_bug(folder, document, project),
+        bug,
         reward_mode=document.get("reward_mode", DEFAULT_REWARD_MODE),
         origin=document.get("origin"),
         runs=2 if "changes" in document else None,
     )
+    try:
+        if withheld:
+            verify_reference(grader, task)
+    except UnsoundTaskError as error:
+        raise UnsoundTaskError(
+            f"{printable(', '.join(withheld))} would give the fix away, and without that "
+            f"{error}; take the fix out of it"
+        ) from None
     if place.line is None:
-        store.write_build(folder, document, task)
-    return task
+        store.write_build(folder, document, replace(task, project=project))
+    return replace(task, withheld=withheld)
+
+
+def prepare_directory(grader: Grader, directory: Path) -> Iterator[TaskOrRefusal]:
+    """Build each virtual environment that the tasks need, giving one task that runs in it."""
+    places = {task_id: place for task_id, (_, place) in list_tasks(directory).items()}
+    if not places:
+        raise InputError(f"there is no {TASK} under {directory}")
+
+    @cache
+    def needs_of(folder: Path) -> str:
+        options = read_options(folder)
+        lock = options.get("lock") or ("python" in options and str(folder))
+        return json.dumps([lock, options.get("needs"), options.get("packages")])
+
+    def needs(task_id: str) -> str:
+        return needs_of(places[task_id].project_folder(places[task_id].documents()[0]))
+
+    def prepare(task_id: str) -> Task:
+        task = load_place(places[task_id])
+        grader.prepare(task)
+        return task
+
+    firsts = [ids[0] for ids in _grouped(places, needs)]
+    return on_all_workers(grader, lambda task_id: _try(task_id, prepare), firsts)
 
 
 def verify_tasks(grader: Grader, index: TaskIndex, ids: Iterable[str]) -> Iterator[TaskOrRefusal]:
@@ -120,6 +198,7 @@ def verify_tasks(grader: Grader, index: TaskIndex, ids: Iterable[str]) -> Iterat
 
     def verify(task_id: str) -> Task:
         task = index.load(task_id)
+        grader.prepare(task)
         if task.project.fingerprint not in sound:
             verify_reference(grader, task)
             sound.add(task.project.fingerprint)

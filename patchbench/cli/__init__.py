@@ -15,7 +15,7 @@ from patchbench.errors import PatchBenchError
 
 COMMANDS = {
     "serve": ("serve", "run the OpenEnv server"),
-    "tasks": ("tasks", "list, show, build, verify or export tasks"),
+    "tasks": ("tasks", "list, show, build, prepare, verify or export tasks"),
     "grade": ("grade", "grade a patch against a task"),
     "doctor": ("doctor", "try each guard and say what holds on this machine"),
     "forge": ("forge", "make tasks from a project that has a pytest suite"),

@@ -1,4 +1,4 @@
-"""`patchbench tasks`: list, show, build, verify and export."""
+"""`patchbench tasks`: list, show, build, prepare, verify and export."""
 
 import argparse
 import json
@@ -7,13 +7,15 @@ from collections.abc import Callable
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
-from patchbench.building.folders import build_directory, verify_tasks
-from patchbench.errors import InputError, TaskError, UnsoundTaskError
+from patchbench import limits, venvs
+from patchbench.building.folders import build_directory, prepare_directory, verify_tasks
+from patchbench.building.misplaced import unlisted_tests
+from patchbench.errors import InputError, TaskError, UnmetNeedError, UnsoundTaskError
 from patchbench.evaluation.text import aligned
 from patchbench.grading.feedback import failing_tests
 from patchbench.grading.grader import shared_grader
-from patchbench.tasks.export import export_task
-from patchbench.tasks.index import load_task, open_index
+from patchbench.tasks.export import export_task, pytest_command
+from patchbench.tasks.index import BUILT_IN_SPLITS, load_task, open_index
 from patchbench.tasks.task import Entry, Task
 from patchbench.text import printable
 
@@ -27,7 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         sub.set_defaults(action=action)
         return sub
 
-    listing, show, build, verify, export = map(add, (_list, _show, _build, _verify, _export))
+    every = (_list, _show, _build, _prepare, _verify, _export)
+    listing, show, build, prepare, verify, export = map(add, every)
     for sub in (show, export):
         sub.add_argument("id", metavar="ID")
     for sub in (build, export):
@@ -36,6 +39,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         sub.add_argument("--split", metavar="S", help="only this split")
     for sub in (listing, show, verify, export):
         sub.add_argument("--tasks", metavar="DIR", help="a directory of your own tasks")
+    prepare.add_argument(
+        "--tasks", metavar="DIR", type=Path, required=True, help="a directory of your own tasks"
+    )
+    listing.add_argument("--no-builtin", action="store_true", help="only the tasks in DIR")
     listing.add_argument("--json", action="store_true", help="print a JSON list")
     export.add_argument("--reference", action="store_true", help="the right program, not the bug")
 
@@ -47,7 +54,11 @@ def run(args: argparse.Namespace) -> int:
 
 def _list(args: argparse.Namespace) -> int:
     """list the tasks"""
+    if args.no_builtin and args.tasks is None:
+        raise InputError("--no-builtin leaves no task to list; add --tasks DIR")
     entries = open_index(args.tasks).entries(args.split)
+    if args.no_builtin:
+        entries = [entry for entry in entries if entry.split not in BUILT_IN_SPLITS]
     if args.json:
         print(json.dumps([asdict(entry) for entry in entries]))
         return 0
@@ -67,12 +78,34 @@ def _summary(task: Task) -> str:
     return f"the bug fails {', '.join(counts)}"
 
 
+def _runs_in(task: Task) -> str:
+    project = task.project
+    if project.lock:
+        where = f"its own Python {project.lock.python}, with {len(project.lock.packages)} packages"
+    else:
+        packages = ", ".join(project.settings.packages)
+        where = f"PatchBench's Python{packages and f', with {packages}'}"
+    return f"{where}; needs {', '.join(sorted(project.needs)) or 'nothing else'}"
+
+
+def _notes(task: Task) -> list[str]:
+    """What an author wrote that is not part of the task."""
+    left_out = [f"left out {name}: {why}" for name, why in task.record.left_out.items()]
+    more = len(left_out) - limits.FAILING_TESTS_SHOWN
+    notes = left_out[: limits.FAILING_TESTS_SHOWN] + [f"left out {more} more tests"] * (more > 0)
+    if task.record.coverage is None:
+        unlisted = unlisted_tests(task.project)
+        notes += [f'left out {path}: "tests" in project.json does not list it' for path in unlisted]
+    return notes + [f"left out {path}: it gives the fix away" for path in task.withheld]
+
+
 def _show(args: argparse.Namespace) -> int:
     """show a task as an agent first sees it"""
     task = load_task(args.id, args.tasks)
     entry = task.entry
     facts = f"split {entry.split}, {entry.difficulty}, {entry.category}, {entry.max_steps} steps"
     heading = f"{task.id}: {facts}, reward {task.reward_mode}\n{_summary(task)}"
+    heading += f"\nruns in {_runs_in(task)}; time limit {task.record.time_limit:g} s"
     code = f"--- {task.path}\n{task.sources[task.path]}" if task.path else "\n".join(task.sources)
     parts = [heading, task.description, code.rstrip(), failing_tests(task.baseline.failing)]
     print(printable("\n\n".join([*parts, task.baseline.output])))
@@ -80,19 +113,35 @@ def _show(args: argparse.Namespace) -> int:
 
 
 def _refuse(task_id: str, error: TaskError) -> None:
-    print(f"patchbench: {task_id}: {error}", file=sys.stderr)
+    print(f"patchbench: {task_id}: {printable(str(error), keep='')}", file=sys.stderr)
 
 
 def _build(args: argparse.Namespace) -> int:
     """run the tasks under DIR and record their baselines"""
-    code = 0
+    code, told = 0, set()
     for task_id, outcome in build_directory(shared_grader(), args.directory):
         if isinstance(outcome, Task):
             print(f"built {task_id}: {_summary(outcome)}")
+            for note in _notes(outcome):
+                if (outcome.project, note) not in told:  # Many tasks can share a project.
+                    told.add((outcome.project, note))
+                    print(f"{task_id}: {printable(note, keep='')}", file=sys.stderr)
         else:
             _refuse(task_id, outcome)
             code = max(code, 1 if isinstance(outcome, UnsoundTaskError) else 2)
     return code
+
+
+def _prepare(args: argparse.Namespace) -> int:
+    """build every virtual environment that the tasks in DIR need, so that they run offline"""
+    refused = 0
+    for task_id, outcome in prepare_directory(shared_grader(), args.tasks):
+        if isinstance(outcome, Task):
+            print(printable(f"ready for {outcome.program}: {_runs_in(outcome)}"), flush=True)
+        else:
+            _refuse(task_id, outcome)
+            refused += 1
+    return 2 if refused else 0
 
 
 def _verify(args: argparse.Namespace) -> int:
@@ -116,6 +165,13 @@ def _verify(args: argparse.Namespace) -> int:
 
 def _export(args: argparse.Namespace) -> int:
     """write a task's sources and visible tests, for plain pytest"""
-    export_task(load_task(args.id, args.tasks), args.directory, args.reference)
-    print(f"exported {args.id} to {args.directory}")
+    task = load_task(args.id, args.tasks)
+    export_task(task, args.directory, args.reference)
+    print(f"exported {args.id} to {args.directory}", flush=True)
+    if task.project.lock:
+        try:
+            command = pytest_command(task, venvs.ensure(task.project.lock), args.directory)
+            print(f"Run its tests in its own Python with:\n{printable(command)}")
+        except UnmetNeedError as error:
+            print(f"patchbench: its tests cannot run here yet: {error}", file=sys.stderr)
     return 0

@@ -16,8 +16,10 @@ from patchbench.tasks import files, store
 from patchbench.tasks.bugs import read_bug
 from patchbench.tasks.index import list_tasks, load_place
 from patchbench.tasks.location import TASK, TaskLocation, entry_of
-from patchbench.tasks.projects import ONE_FILE_REFERENCE, PROBES, read_project
+from patchbench.tasks.mentions import PROBES
+from patchbench.tasks.projects import read_project
 from patchbench.tasks.task import ONE_FILE_HIDDEN, ONE_FILE_SOURCE, ONE_FILE_TESTS, Task, digest
+from patchbench.tasks.written import ONE_FILE_REFERENCE
 
 SPLIT = "humanevalfix"
 CREDIT = {

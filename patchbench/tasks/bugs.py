@@ -9,8 +9,8 @@ from typing import Any
 from patchbench.errors import TaskError
 from patchbench.tasks import files
 from patchbench.tasks.options import HASHED
-from patchbench.tasks.projects import BUGGY, REFERENCE
 from patchbench.tasks.task import ONE_FILE_SOURCE, Changes, Project
+from patchbench.tasks.written import BUGGY, REFERENCE
 
 
 def read_bug(folder: Path, task: Mapping[str, Any], project: Project) -> Changes:

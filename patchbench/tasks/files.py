@@ -6,16 +6,18 @@ import json
 import os
 import re
 import secrets
+import shlex
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from patchbench import limits
 from patchbench.errors import TaskError
+from patchbench.tasks.protection import is_litter
 from patchbench.text import normalised, terminated
 
-# What tools drop into a folder; none of it belongs to a task.
-LITTER = frozenset({"__pycache__", ".git", ".pytest_cache", ".hypothesis", ".DS_Store"})
+# The litter that no version of PatchBench has ever looked into.
+NEVER_READ = frozenset({"__pycache__", ".git", ".pytest_cache", ".hypothesis", ".DS_Store"})
 
 # Git would run what a stranger put into .git, once the project is exported.
 _UNSAFE_PATH = re.compile(r"(?is)(\A|/)(\.{0,2}|\.git|[^/]{256,})(/|\Z)|[\0\ud800-\udc7f]")
@@ -23,6 +25,10 @@ _PATH_CHARS = 1024
 
 # A test of a JSON value, and what to call the values that pass it.
 Rule = tuple[Callable[[Any], bool], str]
+
+
+def stale(folder: Path, problem: str) -> TaskError:
+    return TaskError(f"{folder} {problem}; run: patchbench tasks build {shlex.quote(str(folder))}")
 
 
 def read_bytes(path: str | Path) -> bytes:
@@ -91,11 +97,11 @@ def check_paths(paths: Collection[str], where: str | Path) -> None:
 
 
 def walk(folder: str | Path) -> dict[str, os.DirEntry[str]]:
-    """The files under `folder`, by relative path in sorted order; none if there is no folder."""
+    """The files under `folder` but for litter, by relative path in sorted order."""
     files, pending = {}, [""] if os.path.isdir(folder) else []
     for prefix in pending:
         for entry in os.scandir(f"{folder}/{prefix}"):
-            if entry.name in LITTER:
+            if is_litter(entry.name):
                 continue
             if entry.is_symlink():
                 raise TaskError(f"{entry.path} is a link; put a copy of the file there instead")
@@ -106,6 +112,19 @@ def walk(folder: str | Path) -> dict[str, os.DirEntry[str]]:
             if len(files) + len(pending) > limits.PROJECT_FILES:
                 raise TaskError(f"{folder} holds more than {limits.PROJECT_FILES} files")
     return dict(sorted(files.items()))
+
+
+def litter_in(folder: Path) -> list[str]:
+    """The files that `walk` leaves out, without links, and no more than a project may hold."""
+    found: list[str] = []
+    for here, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in NEVER_READ]
+        paths = (Path(here, name) for name in names if name not in NEVER_READ)
+        regular = (path for path in paths if path.is_file() and not path.is_symlink())
+        found += filter(is_litter, (path.relative_to(folder).as_posix() for path in regular))
+        if len(found) > limits.PROJECT_FILES:
+            break
+    return sorted(found)
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:

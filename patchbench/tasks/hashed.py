@@ -41,8 +41,14 @@ def _check_size(size: int, where: Path) -> None:
 
 
 def write_hashed(
-    folder: Path, project: Project, origin: Mapping[str, Any] | None, directory: Path
+    folder: Path,
+    project: Project,
+    origin: Mapping[str, Any] | None = None,
+    *,
+    directory: Path | None = None,
 ) -> None:
+    """Store a project in `folder`. It shares its files with the others in the tasks `directory`."""
+    directory = directory or folder
     sources = {path: text.encode() for path, text in project.reference.items()}
     trees = dict(zip(_TREES, (sources, project.support, project.hidden), strict=True))
     _check_trees(trees, folder)

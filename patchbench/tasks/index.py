@@ -17,8 +17,9 @@ from patchbench.errors import InputError, NotFoundError, TaskError
 from patchbench.tasks import files, objects, store
 from patchbench.tasks.location import PACK, TASK, TaskLocation, entry_of
 from patchbench.tasks.options import SETTINGS
-from patchbench.tasks.projects import BUGGY, HIDDEN, REFERENCE, read_project
+from patchbench.tasks.projects import read_project
 from patchbench.tasks.task import Entry, Project, ReferenceRecord, Task
+from patchbench.tasks.written import BUGGY, HIDDEN, REFERENCE
 
 CATALOG = Path(__file__).parents[1] / "catalog"
 BUILT_IN_SPLITS = ("core", "bugfixer", "cross_file", "train", "validation", "test")
@@ -52,7 +53,7 @@ def find_places(directory: str | os.PathLike[str]) -> Iterator[TaskLocation]:
             yield from (TaskLocation(folder, line) for line in lines if line.strip())
         own = _TREES if TASK in entries or SETTINGS in entries else ()
         for name, entry in sorted(entries.items(), reverse=True):
-            if name in (*own, objects.FOLDER) or name in files.LITTER or not entry.is_dir():
+            if name in (*own, objects.FOLDER) or name in files.NEVER_READ or not entry.is_dir():
                 continue
             if entry.is_symlink():
                 if (target := os.path.realpath(entry.path)) in followed:

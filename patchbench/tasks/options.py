@@ -19,6 +19,7 @@ WRITTEN, HASHED = 1, 2  # the task formats: plain files as authors write them, a
 HASHED_HEADER = {"upgrade PatchBench if it does not know this key": True, "format": HASHED}
 
 _REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*(\[[\w.,-]+\])?")
+_PYTHON = re.compile(r"3\.([89]|[1-9][0-9])")
 
 
 def is_strings(value: Any) -> bool:
@@ -35,7 +36,7 @@ _SHARED_RULES: Mapping[str, files.Rule] = {
     "pythonpath": PATHS,
     "packages": (
         lambda value: is_strings(value) and all(map(_REQUIREMENT.fullmatch, value)),
-        "a list of names",
+        'a list of names (to give versions, set "python" too)',
     ),
     "plugins": (is_strings, "a list of module names"),
     "pytest": (lambda value: isinstance(value, dict), "an object of pytest's ini options"),
@@ -46,7 +47,16 @@ _SHARED_RULES: Mapping[str, files.Rule] = {
     "category": (lambda value: isinstance(value, str), "a string"),
     "origin": OBJECT,
 }
-_WRITTEN_RULES = {"sources": PATHS, "tests": PATHS, "hidden_tests": PATHS, **_SHARED_RULES}
+_WRITTEN_RULES = {
+    **dict.fromkeys(("sources", "tests", "hidden_tests", "executable"), PATHS),
+    **_SHARED_RULES,
+    "python": (
+        lambda value: isinstance(value, str) and bool(_PYTHON.fullmatch(value)),
+        'a version from 3.8 on, in quotes, such as "3.11"',
+    ),
+}
+# With its own Python, a project's packages are installed for it, so they may have versions.
+_OWN_PYTHON_RULES = {**_WRITTEN_RULES, "packages": (is_strings, "a list of requirements")}
 _HASHED_RULES = {"files": (is_hash, "a SHA-256"), "lock": OBJECT, **_SHARED_RULES}
 
 
@@ -64,8 +74,11 @@ def read_options(folder: Path) -> dict[str, Any]:
     """The checked content of project.json, which is optional in format 1."""
     path = folder / SETTINGS
     options = files.read_object(path) if path.exists() else {}
-    rules = _HASHED_RULES if format_of(options, path) == HASHED else _WRITTEN_RULES
+    written = _OWN_PYTHON_RULES if "python" in options else _WRITTEN_RULES
+    rules = _HASHED_RULES if format_of(options, path) == HASHED else written
     files.check_keys(files.without(options, HASHED_HEADER), rules, path)
+    if options.get("needs") and not options.keys() & {"python", "lock"}:
+        raise TaskError(f'{path}: only a project with its own Python has needs; set "python" too')
     return options
 
 

@@ -3,9 +3,10 @@
 import json
 import math
 import os
-import shlex
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import asdict, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from patchbench import limits
 from patchbench.errors import TaskError
 from patchbench.tasks import files
 from patchbench.tasks.bugs import bug_json, read_bug
+from patchbench.tasks.leaks import withholding_the_fix
 from patchbench.tasks.location import DEFAULT_REWARD_MODE, PACK, TASK, TaskLocation, entry_of
 from patchbench.tasks.objects import Objects
 from patchbench.tasks.options import (
@@ -23,7 +25,9 @@ from patchbench.tasks.options import (
     is_strings,
     stored_format,
 )
+from patchbench.tasks.protection import is_litter
 from patchbench.tasks.task import Changes, Project, ReferenceRecord, Task, digest
+from patchbench.tasks.written import BUGGY, fingerprints_with_litter
 from patchbench.verdict import Checks, Verdict
 
 BUILD = "build.json"
@@ -32,22 +36,18 @@ _GROUPS = ("visible", "hidden", "probes")
 _DEFAULTS: Mapping[str, Any] = {"seconds": 0.0, "time_limit": limits.WALL_SECONDS, "left_out": {}}
 
 
-def _stale(folder: Path, problem: str) -> TaskError:
-    return TaskError(f"{folder} {problem}; run: patchbench tasks build {shlex.quote(str(folder))}")
-
-
 def read_build(folder: Path) -> dict[str, Any]:
     if not (folder / BUILD).exists():
-        raise _stale(folder, "has not been built")
+        raise files.stale(folder, "has not been built")
     try:
         return files.read_object(folder / BUILD)
     except TaskError:
-        raise _stale(folder, f"has a damaged {BUILD}") from None
+        raise files.stale(folder, f"has a damaged {BUILD}") from None
 
 
 def _check_format(build: Mapping[str, Any], folder: Path) -> None:
     if type(version := build.get("format")) is not int or version < WRITTEN:
-        raise _stale(folder, f"has a {BUILD} with no known format version")
+        raise files.stale(folder, f"has a {BUILD} with no known format version")
     format_of(build, folder)
 
 
@@ -86,8 +86,9 @@ def _findings(record: ReferenceRecord) -> dict[str, Any]:
 def read_record(folder: Path, project: Project) -> ReferenceRecord:
     build = read_build(folder)
     _check_format(build, folder)
-    if build.get("project") != project.fingerprint:
-        raise _stale(folder, "has changed since it was built")
+    with_litter = build.get("project") != project.fingerprint
+    if with_litter and str(build.get("project")) not in fingerprints_with_litter(folder):
+        raise files.stale(folder, "has changed since it was built")
     if "record" in build:
         build |= Objects.above(folder).get_json(build["record"], f"the checks in {folder / BUILD}")
     try:
@@ -108,7 +109,7 @@ def read_record(folder: Path, project: Project) -> ReferenceRecord:
         if not (all(0 <= time < math.inf for time in times) and all(map(is_strings, names))):
             raise ValueError
         rest = (build["cpu_limits"], build["plain"], frozenset(build["unfinished"]), coverage)
-        return ReferenceRecord(
+        record = ReferenceRecord(
             _checks(lists),
             dict(build["answers"]),
             *rest,
@@ -117,7 +118,20 @@ def read_record(folder: Path, project: Project) -> ReferenceRecord:
             left_out=left_out,
         )
     except (AttributeError, LookupError, TypeError, ValueError):
-        raise _stale(folder, f"has a damaged {BUILD}") from None
+        raise files.stale(folder, f"has a damaged {BUILD}") from None
+    return _without_litter(record) if with_litter else record
+
+
+def _in_litter(checks: Checks) -> Checks:
+    """PatchBench 0.1 took the tests in a checkpoint's copy of a test file for checks."""
+    names = {n for n in checks.visible | checks.hidden if is_litter(n.partition("::")[0])}
+    return Checks(checks.visible & names, checks.hidden & names)
+
+
+def _without_litter(record: ReferenceRecord) -> ReferenceRecord:
+    gone = _in_litter(record.checks)
+    coverage = record.coverage and {unit: runs - gone for unit, runs in record.coverage.items()}
+    return replace(record, checks=record.checks - gone, coverage=coverage)
 
 
 def write_record(folder: Path, project: Project, record: ReferenceRecord) -> None:
@@ -128,14 +142,25 @@ def _baseline_json(document: Mapping[str, Any], task: Task) -> dict[str, Any]:
     baseline = task.baseline
     return {
         "format": document.get("format", WRITTEN),
-        "task": _stamp(document, task.project, task.bug),
+        "task": _stamp(document, task.project.fingerprint, task.bug),
         "baseline": {"status": baseline.status, **_lists(baseline.failing)},
         "output": baseline.output,
     }
 
 
-def _stamp(document: Mapping[str, Any], project: Project, bug: Changes) -> str:
-    return digest(document, project.fingerprint, dict(bug))
+def _stamp(document: Mapping[str, Any], fingerprint: str, bug: Changes) -> str:
+    return digest(document, fingerprint, dict(bug))
+
+
+def _stamps_with_litter(place: TaskLocation, bug: Changes) -> Iterator[str]:
+    """Those that PatchBench 0.1 may have recorded, with litter in the project or in buggy/."""
+    document, buggy = place.documents()[0], Path(place.folder, BUGGY)
+    fingerprint = read_build(place.project_folder(document)).get("project", "")
+    yield _stamp(document, fingerprint, bug)
+    with suppress(TaskError):
+        paths = (p for p in files.litter_in(buggy) if p.endswith(".py") and "/._" not in f"/{p}")
+        litter = {path: files.read_text(buggy / path) for path in paths}
+        yield _stamp(document, fingerprint, {**bug, **litter})
 
 
 def assemble(place: TaskLocation, project: Project, record: ReferenceRecord) -> Task:
@@ -145,16 +170,28 @@ def assemble(place: TaskLocation, project: Project, record: ReferenceRecord) -> 
     bug = read_bug(folder, document, project)
     build = read_build(folder) if build is None else build
     _check_format(build, folder)
-    if build.get("task") != _stamp(document, project, bug):
-        raise _stale(folder, "has changed since it was built")
+    stamps = chain([_stamp(document, project.fingerprint, bug)], _stamps_with_litter(place, bug))
+    if str(build.get("task")) not in stamps:
+        raise files.stale(folder, "has changed since it was built")
     try:
         lists = dict(build["baseline"])
-        baseline = Verdict(lists.pop("status"), _checks(lists), build["output"])
+        status, failing = lists.pop("status"), _checks(lists)
+        baseline = Verdict(
+            status, failing - _in_litter(failing - record.checks), str(build["output"])
+        )
     except (LookupError, TypeError, ValueError):
-        raise _stale(folder, f"has a damaged {BUILD}") from None
+        raise files.stale(folder, f"has a damaged {BUILD}") from None
     mode, origin = document.get("reward_mode", DEFAULT_REWARD_MODE), document.get("origin", {})
     report = document["description"].strip()
-    return Task(entry_of(document), report, mode, project, record, bug, baseline, origin)
+    project, withheld = as_played(project, bug, document)
+    return Task(entry_of(document), report, mode, project, record, bug, baseline, origin, withheld)
+
+
+def as_played(
+    project: Project, bug: Changes, document: Mapping[str, Any]
+) -> tuple[Project, tuple[str, ...]]:
+    """The project without the files that give the fix away. Format 2 is stored without them."""
+    return (project, ()) if document.get("format") == HASHED else withholding_the_fix(project, bug)
 
 
 def write_build(folder: Path, document: Mapping[str, Any], task: Task) -> None:

@@ -134,6 +134,7 @@ class Task:
     bug: Changes  # which turn the reference into the broken program
     baseline: Verdict
     origin: Mapping[str, Any] = field(default_factory=dict)  # never shown to an agent
+    withheld: tuple[str, ...] = ()  # the files left out of `project`, as they give the fix away
 
     def __repr__(self) -> str:
         return f"<Task {self.id}>"
