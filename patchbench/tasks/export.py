@@ -14,7 +14,7 @@ _CONFIG = "pytest.toml"  # pytest prefers it to any other settings, in this fold
 _CONFTEST = "conftest.py"
 _PLUGIN = "patchbench_visible"
 # It runs in the project's own pytest, so it uses only what every version has.
-_PLUGIN_TEXT = '''"""Makes pytest run this task's visible tests, and not those that it leaves out."""
+_PLUGIN_TEXT = '''"""Makes pytest run only the visible tests that this task keeps."""
 
 import os
 

@@ -58,6 +58,14 @@ _HASHED_RULES = {**_RULES, "removed": PATHS}
 _ENTRY_KEYS = tuple(field.name for field in fields(Entry))
 
 
+def check_document(task: Mapping[str, Any], where: str | Path) -> None:
+    rules = _HASHED_RULES if format_of(task, where) == HASHED else _RULES
+    files.check_keys(files.without(task, HASHED_HEADER), rules, where)
+    for key in ("id", "description"):
+        if key not in task:
+            raise TaskError(f"{where} has no {key}; add one")
+
+
 @dataclass(frozen=True, slots=True)
 class TaskLocation:
     """Where a task is stored: a folder of its own, or a line of its project's pack."""
@@ -75,11 +83,7 @@ class TaskLocation:
             task, build = both.get("task", {}), both.get("build", {})
             if not (isinstance(task, dict) and isinstance(build, dict)):
                 raise TaskError(f"{where}: each line must hold the objects task and build")
-        rules = _HASHED_RULES if format_of(task, where) == HASHED else _RULES
-        files.check_keys(files.without(task, HASHED_HEADER), rules, where)
-        for key in ("id", "description"):
-            if key not in task:
-                raise TaskError(f"{where} has no {key}; add one")
+        check_document(task, where)
         return task, build
 
     def project_folder(self, task: Mapping[str, Any]) -> Path:

@@ -15,7 +15,14 @@ from patchbench.errors import TaskError
 from patchbench.tasks import files
 from patchbench.tasks.bugs import bug_json, read_bug
 from patchbench.tasks.leaks import withholding_the_fix
-from patchbench.tasks.location import DEFAULT_REWARD_MODE, PACK, TASK, TaskLocation, entry_of
+from patchbench.tasks.location import (
+    DEFAULT_REWARD_MODE,
+    PACK,
+    TASK,
+    TaskLocation,
+    check_document,
+    entry_of,
+)
 from patchbench.tasks.objects import Objects
 from patchbench.tasks.options import (
     HASHED,
@@ -197,12 +204,13 @@ def as_played(
 def write_build(folder: Path, document: Mapping[str, Any], task: Task) -> None:
     """Record the build of the task in `folder`, whose task.json holds `document`."""
     own = {} if "project" in document else _record_json(folder, task.project, task.record)
-    files.write_object(folder / BUILD, _baseline_json(document, task) | own)
+    files.write_object(folder / BUILD, own | _baseline_json(document, task))
 
 
 def _document(task: Task, project_folder: Path) -> dict[str, Any]:
     header = HASHED_HEADER if stored_format(project_folder) == HASHED else {}
-    document = {**asdict(task.entry), "description": task.report, "reward_mode": task.reward_mode}
+    document = asdict(task.entry) | {"program": task.program or task.id}
+    document |= {"description": task.report, "reward_mode": task.reward_mode}
     return {**header, **document, **bug_json(task.project, task.bug), "origin": dict(task.origin)}
 
 
@@ -213,7 +221,9 @@ def write_task(folder: Path, task: Task, project_folder: Path) -> None:
     """
     document, path = _document(task, project_folder), os.path.relpath(project_folder, folder)
     document |= {} if path == "." else {"project": path}
-    read_bug(folder, document, task.project)  # Refuses now what could not be opened later.
+    # What could not be opened is refused now: one bad task.json would stop the whole listing.
+    check_document(document, folder / TASK)
+    read_bug(folder, document, task.project)
     write_build(folder, document, task)
     files.write_object(folder / TASK, document)
 

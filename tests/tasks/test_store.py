@@ -140,7 +140,17 @@ def test_stored_changes_give_back_the_bug(reference, buggy):
 
 def test_tasks_stored_in_format_1_still_open():
     index = open_index(FORMAT_1)
-    assert len(index.own_ids) == 3
+    assert {name: index.load(name).fingerprint for name in index.own_ids} == {
+        "loose": "f4ecb974a7c763dd415bd75f",
+        "one_file": "e11edbecb31671fb4958568d",
+        "packed": "1a9b33cc95ea6589083d8c3c",
+    }
     for task in map(index.load, index.own_ids):
         assert shared_grader().grade(task, task.sources).failing == task.baseline.failing
         assert grade_patch(task, task.reference)[1]["all_tests_pass"]
+
+
+def test_a_quick_task_is_recorded_with_the_keys_of_0_1(make_task, tasks_dir):
+    make_task()
+    then, now = (folder / "build.json" for folder in (FORMAT_1 / "one_file", tasks_dir / "demo"))
+    assert list(json.loads(now.read_text())) == list(json.loads(then.read_text()))
