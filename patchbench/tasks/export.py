@@ -27,7 +27,7 @@ TESTS = {tests}
 def pytest_configure(config):
     here = os.path.dirname(os.path.realpath(__file__))
     files = [os.path.normpath(os.path.join(here, path)) for path in FILES]
-    given = config.option.file_or_dir or [os.getcwd()]
+    given = list(config.option.file_or_dir) or [os.getcwd()]
     config.args[:] = []
     for name in given:
         inside = [path for path in files if path.startswith(os.path.realpath(name) + os.sep)]

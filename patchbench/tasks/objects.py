@@ -27,7 +27,7 @@ from patchbench.tasks import files
 
 FOLDER = "_files"
 _HASH = re.compile("[0-9a-f]{64}")
-_PART_LINES, _FEWEST_PART_LINES = 128, 8
+_PART_LINES, _FEWEST_PART_LINES = 64, 8  # A part fills about one block of a disk.
 
 
 def is_hash(value: Any) -> bool:

@@ -139,7 +139,7 @@ def test_every_built_in_project_obeys_these_rules():
 
 def test_skipped_xfailed_and_unlisted_tests_are_left_out_with_a_note(tmp_path, capsys):
     marked = "import pytest\n@pytest.mark.skip(reason='later')\ndef test_skipped(): pass\n"
-    marked += "@pytest.mark.xfail\ndef test_expected(): assert 0\n"
+    marked += "def test_expected(): pytest.xfail()\n"
     files = {"reference/tests/test_stats.py": TESTS + marked, "reference/test_slow.py": TEST}
     files["project.json"] = '{"tests": ["tests/test_stats.py"]}'
     assert main(["tasks", "build", str(write_files(tmp_path, FILES | files))]) == 0

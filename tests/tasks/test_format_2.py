@@ -174,7 +174,7 @@ def test_tasks_with_trees_of_their_own_share_their_files_also_when_written_at_on
         one = size()
         written |= pool.map(write, range(1, 9))
     assert fingerprints(tmp_path) == written
-    assert size() < 2.5 * one
+    assert (size() - one) / 8 < one / 5
     assert not list(tmp_path.rglob(".*"))
 
 
