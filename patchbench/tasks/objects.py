@@ -27,7 +27,8 @@ from patchbench.tasks import files
 
 FOLDER = "_files"
 _HASH = re.compile("[0-9a-f]{64}")
-_PART_LINES, _FEWEST_PART_LINES = 64, 8  # A part fills about one block of a disk.
+# The usual part fills about one block of a disk.
+_FEWEST_LINES, _USUAL_LINES, _MOST_LINES = 8, 64, 128
 
 
 def is_hash(value: Any) -> bool:
@@ -109,11 +110,12 @@ class Objects:
 
 
 def _parts(text: bytes) -> Iterator[bytes]:
-    """A line's own content decides if a part ends there, so an insertion moves no later cut."""
+    """A line's own content decides if a part ends there, so an insertion moves few of the cuts."""
     part = []
     for line in text.splitlines(keepends=True):
         part.append(line)
-        if len(part) >= _FEWEST_PART_LINES and zlib.crc32(line) % _PART_LINES == 0:
+        ends = len(part) >= _FEWEST_LINES and zlib.crc32(line) % _USUAL_LINES == 0
+        if ends or len(part) == _MOST_LINES:
             yield b"".join(part)
             part = []
     if part:
