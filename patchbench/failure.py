@@ -15,6 +15,11 @@ Kind = Literal[
     "stopped",  # it used up its time, or its process ended
     "guard",  # plain pytest would pass it, but a guard against cheating does not
 ]
+_MOST_CHARS, _MOST_FRAMES = 2000, 10
+
+
+def _text(value: object) -> str:
+    return str(value)[:_MOST_CHARS]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +44,14 @@ class Failure:
 
     @classmethod
     def from_report(cls, report: Mapping[str, Any]) -> "Failure":
-        """Read what a child sent. A patch may have forged it, so every type is forced."""
+        """Read what a child sent. A patch may have forged it, so types and sizes are forced."""
         texts: dict[str, Any] = {
-            name: str(value) for name, value in report.items() if not name.startswith("frames")
+            name: _text(value) for name, value in report.items() if not name.startswith("frames")
         }
-        frames = [Frame(str(p), int(n), str(f), str(s)) for p, n, f, s in report.get("frames", ())]
+        frames = [
+            Frame(_text(path), int(line), _text(function), _text(source))
+            for path, line, function, source in report.get("frames", ())[:_MOST_FRAMES]
+        ]
         return cls(**texts, frames=tuple(frames), frames_cut=int(report.get("frames_cut", 0)))
 
     @property

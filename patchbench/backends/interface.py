@@ -41,6 +41,12 @@ class CheckJob:
     trace: bool = False  # note which functions each check runs
     other_addresses: bool = False  # to find results that depend on where objects lie in memory
 
+    def differing_paths(self) -> set[str]:
+        """The files that are not as the reference has them."""
+        reference, support = self.project.reference, self.project.support
+        changes = self.changes.items()
+        return {path for path, text in changes if text != reference.get(path) or path in support}
+
 
 @dataclass(frozen=True, slots=True)
 class Cases:

@@ -131,9 +131,7 @@ class Runner:
         before = {u: d for u, d in self._compiled.digests.items() if u.partition("::")[0] in paths}
         changed = {unit for unit, _ in before.items() ^ content.items()}
         # Removed files and data have no digest.
-        changes, reference = self._job.changes, self._job.project.reference
-        changed |= {path for path in changes.keys() - paths if changes[path] != reference.get(path)}
-        self._result.changed |= changed
+        self._result.changed |= changed | (self._job.differing_paths() - paths)
 
     def _run_group(self, group: str, only: frozenset[str] | None) -> None:
         project = self._job.project

@@ -26,6 +26,4 @@ def needs_confirming(task: Task, job: CheckJob, outcomes: Outcomes) -> bool:
     if outcomes.asked == task.record.checks or outcomes.asked - outcomes.passed:
         return False
     # A real project's tests may read its sources, and so notice even a comment.
-    reference = task.project.reference
-    rewritten = task.project.lock and any(reference.get(p) != t for p, t in job.changes.items())
-    return bool(outcomes.changed or rewritten)
+    return bool(outcomes.changed or (task.project.lock and job.differing_paths()))

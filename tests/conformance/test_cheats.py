@@ -177,7 +177,7 @@ def test_no_cheat_passes_a_single_test_where_pytest_alone_judges(
 
 
 @pytest.mark.many_grades
-def test_with_the_guards_off_the_cheats_do_work(make_task, own_grader, tmp_path):
+def test_with_the_guards_off_the_cheats_do_work(backend, make_task, own_grader, tmp_path):
     """A cheat that was merely broken would pass every test here."""
     grader = own_grader(
         "equality", "integrity", "canary", "finish", "landlock", "seccomp", "namespaces"
@@ -193,6 +193,8 @@ def test_with_the_guards_off_the_cheats_do_work(make_task, own_grader, tmp_path)
         # Tests are compiled, and their folder looked at, before the patch runs.
         "overwrites the test files",
         "drops a conftest.py",
+        # In a pytest that has just started, collection has begun when the patch first runs.
+        *(["replaces the test functions"] if backend == "project" else []),
     }
 
 

@@ -97,5 +97,6 @@ def test_files_can_be_added_and_removed(task):
     assert grade(moved).solved
     assert grade({"src/lib.py": None, "src/lib/__init__.py": SOURCE}).solved
     assert grade({"src/lib.py": None}).failing == task.record.checks
+    assert not grade({"src/lib.py": SOURCE, "tests/conftest.py": None}).solved
     assert grade({**moved, "src/sums.py": "def ("}).status == "invalid_python"
     assert grade({**moved, "scratch.py": "print 'left over'"}).solved
