@@ -72,3 +72,27 @@ def test_a_test_may_pass_by_an_error_that_its_decorator_expects(make_task):
     def test_three(): assert double(3) == 6
     """
     assert grade_patch(make_task(tests=tests), RIGHT)[1]["all_tests_pass"]
+
+
+def test_skipped_and_xfailed_tests_are_left_out_however_they_are_marked(make_task):
+    tests = """
+        import unittest, pytest
+        from buggy_code import double
+
+        def test_three(): assert double(3) == 6
+        @pytest.mark.skip(reason="slow")
+        def test_skip(): pass
+        @pytest.mark.xfail(reason="known")
+        def test_xfail(): assert double(1) == 0
+        @pytest.mark.xfail(run=False)
+        def test_not_run(): pass
+        class TestCase(unittest.TestCase):
+            @unittest.expectedFailure
+            def test_expected(self): self.fail()
+            @unittest.skip("slow")
+            def test_skipped(self): pass
+    """
+    task = make_task(tests=tests)
+    assert task.record.checks.visible == {"test_code.py::test_three"}
+    assert len(task.record.left_out) == 5
+    assert task.record.left_out["test_code.py::test_xfail"] == "XFailed: known"

@@ -77,7 +77,11 @@ class Session:
     @wrapper
     def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
         report = (yield).get_result()  # Subtests are reported through here too.
-        if call.excinfo is not None:
+        if report.skipped and hasattr(report, "wasxfail"):
+            failure = pytest.xfail.Exception(report.wasxfail)
+            failure.__cause__ = call.excinfo.value if call.excinfo else None
+            self._errors.append(failure)
+        elif call.excinfo is not None:
             self._errors.append(call.excinfo.value)
         elif not report.passed:
             self._errors.append(AssertionError(str(report.longrepr)))
