@@ -16,6 +16,7 @@ from openenv.core.env_server.types import EnvironmentMetadata
 from patchbench import __version__
 from patchbench.episode import Answer, LiveEpisode
 from patchbench.errors import EpisodeError, InputError
+from patchbench.forks import make_forks_safe
 from patchbench.grading.grader import Grader, shared_grader
 from patchbench.models import PatchBenchAction, PatchBenchObservation, PatchBenchState
 from patchbench.rewards import reward_function
@@ -24,6 +25,8 @@ from patchbench.tasks.task import Task
 from patchbench.workspace import Workspace, shell_support
 
 INTERRUPT_SECONDS = 0.05
+
+make_forks_safe()
 
 
 class PatchBenchEnv(Environment):  # type: ignore[misc]

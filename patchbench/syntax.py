@@ -1,6 +1,7 @@
 """The functions of a source file, under the names that coverage gives them."""
 
 import ast
+import os
 import threading
 import warnings
 from collections.abc import Iterator
@@ -8,6 +9,10 @@ from collections.abc import Iterator
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 # Neither `ast.parse` (in Python 3.11) nor `catch_warnings` can be used by two threads at once.
 _parsing = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_parsing.acquire, after_in_parent=_parsing.release, after_in_child=_parsing.release
+    )
 
 
 def parse_strictly(text: str | bytes) -> ast.Module:

@@ -4,15 +4,18 @@ import copy
 import multiprocessing
 import os
 import pickle
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from live_server import wait_until
 from worked import BUGGY, ONE_OF_TWO, SOLVED
 
-from patchbench import PatchBenchAction, PatchBenchEnv
+from patchbench import PatchBenchAction, PatchBenchEnv, load_task
 from patchbench.grading.grader import Grader
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 COPIERS = pytest.mark.parametrize(
     "copier",
     [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))],
@@ -56,7 +59,6 @@ def in_a_fork(work):
     return child.exitcode == 0
 
 
-@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 def test_a_fork_plays_on_while_a_thread_of_its_parent_runs_a_command():
     env = PatchBenchEnv()
     env.reset(task_id="medium_01")
@@ -82,7 +84,6 @@ def test_a_fork_plays_on_while_a_thread_of_its_parent_runs_a_command():
     assert played
 
 
-@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 def test_a_fork_plays_on_while_a_thread_of_its_parent_is_graded():
     env = PatchBenchEnv()
     env.reset(task_id="medium_01")
@@ -97,3 +98,26 @@ def test_a_fork_plays_on_while_a_thread_of_its_parent_is_graded():
             running.result(0.3)
         assert in_a_fork(play)
         assert running.result().reward == 0.625
+
+
+def test_a_fork_plays_on_while_a_thread_of_its_parent_first_reads_a_task():
+    task, reading, go = load_task("medium_01"), threading.Event(), threading.Event()
+
+    class SlowFiles(dict):
+        def items(self):
+            reading.set()
+            go.wait(120)
+            return super().items()
+
+    def play(files):
+        env = PatchBenchEnv()
+        env.start(replace(task, project=replace(task.project, support=files(task.project.support))))
+        assert "def test_simple_row" in step(env, read="test_code.py").test_output
+
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(play, SlowFiles)
+        reading.wait(120)
+        played = in_a_fork(lambda: play(dict))
+        go.set()
+        running.result()
+    assert played
