@@ -15,7 +15,7 @@ from openenv.core.env_server.types import EnvironmentMetadata
 
 from patchbench import __version__
 from patchbench.episode import Answer, LiveEpisode
-from patchbench.errors import EpisodeError, InputError
+from patchbench.errors import EpisodeError, InputError, SandboxError
 from patchbench.forks import make_forks_safe
 from patchbench.grading.grader import Grader, shared_grader
 from patchbench.models import PatchBenchAction, PatchBenchObservation, PatchBenchState
@@ -141,7 +141,10 @@ class PatchBenchEnv(Environment):  # type: ignore[misc]
         """Why `bash` is refused, or None if it is not."""
         if not self._shell:
             return "it was turned off with --no-shell or shell=False; send a patch instead"
-        return shell_support()
+        try:
+            return shell_support()
+        except SandboxError:
+            return None  # A fault that may pass. While it lasts, a command is a `grader_error`.
 
     def interrupt(self) -> None:
         """From another thread, end the command that is running, if one is."""

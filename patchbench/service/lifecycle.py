@@ -55,7 +55,8 @@ def _allow_a_socket_an_episode() -> None:
 def _warm_up(host: Host) -> None:
     """Start the fork server before the first patch comes. It warns if a guard is missing."""
     grader = host.grader
-    shell_support()  # Even with the shell off, since it removes what a killed server left.
+    with suppress(SandboxError):
+        shell_support()  # Even with the shell off, since it removes what a killed server left.
     if cause := host.why_no_shell():
         log.info("the shell is off, because %s", cause)
     try:

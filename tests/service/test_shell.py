@@ -1,5 +1,6 @@
 """The shell through the server, and what becomes of its folders."""
 
+import errno
 import json
 import socket
 import uuid
@@ -198,6 +199,19 @@ def test_with_the_disk_at_its_limit_only_small_folders_run_commands(serve, monke
     assert [post(http, n, bash="true").status_code for n in (small, large, new)] == [200, 503, 503]
     play(http, large, give_up=True)
     assert post(http, new, bash="true").status_code == 200
+
+
+def test_a_server_that_starts_on_a_full_disk_gets_its_shell_later(serve, monkeypatch):
+    def full():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    jail.support.cache_clear()
+    with monkeypatch.context() as disk:
+        disk.setattr(jail, "scratch_folder", full)
+        http = serve()
+        name = start(http)
+        assert play(http, name, bash="true")["info"]["status"] == "grader_error"
+    assert play(http, name, bash="echo back")["test_output"] == "back\n"
 
 
 def test_no_shell_refuses_bash_like_a_malformed_action(monkeypatch):
