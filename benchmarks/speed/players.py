@@ -47,7 +47,7 @@ def serve(*arguments: str) -> Iterator[Server]:
 class Http:
     def __init__(self, server: Server) -> None:
         self._connection = http.client.HTTPConnection(HOST, server.port)
-        self._episode = str(uuid.uuid4())
+        self.episode = str(uuid.uuid4())
 
     def post(self, route: str, **body: Any) -> Any:
         self._connection.request("POST", route, json.dumps(body).encode())
@@ -56,10 +56,10 @@ class Http:
         return json.loads(response.read())
 
     def reset(self, task_id: str) -> None:
-        self.post("/reset", task_id=task_id, episode_id=self._episode)
+        self.post("/reset", task_id=task_id, episode_id=self.episode)
 
     def step(self, **action: Any) -> float:
-        return float(self.post("/step", action=action, episode_id=self._episode)["reward"])
+        return float(self.post("/step", action=action, episode_id=self.episode)["reward"])
 
 
 class Socket:
