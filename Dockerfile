@@ -1,4 +1,4 @@
-# Any image with Python 3.11 or later, pip and venv, and libseccomp. Debian's and Ubuntu's have it.
+# Any Debian or Ubuntu image with Python 3.11 or later, pip and venv.
 ARG BASE=python:3.11-slim
 
 FROM ${BASE} AS build
@@ -11,11 +11,16 @@ COPY patchbench /src/patchbench
 RUN /opt/patchbench/bin/pip install --no-cache-dir --no-deps /src
 
 FROM ${BASE}
+# libseccomp confines; git and patch are for the agent's shell.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends git libseccomp2 patch \
+    && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/patchbench /opt/patchbench
 # The official images ship the standard library without its bytecode.
 RUN python3 -c "import compileall, os, re; compileall.compile_dir(os.path.dirname(os.__file__), rx=re.compile('/tests?/'), quiet=2)"
 # No user is named and nothing is written outside /tmp, so any uid will do.
-ENV PATH=/opt/patchbench/bin:$PATH HOME=/tmp HOST=0.0.0.0 PORT=7860 PYTHONUNBUFFERED=1
+ENV PATH=/opt/patchbench/bin:$PATH HOME=/tmp PATCHBENCH_CACHE=/tmp/patchbench-cache \
+    HOST=0.0.0.0 PORT=7860 PYTHONUNBUFFERED=1
 USER 1000:1000
 WORKDIR /tmp
 EXPOSE 7860

@@ -7,34 +7,32 @@ docs/shell.md says what is promised on each kind of host.
 """
 
 import os
-import select
-import sys
-import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 
 from patchbench import limits
-from patchbench.confinement import allowance
+from patchbench.confinement import allowance, kernel
 from patchbench.confinement.cleanup import remove_tree
 from patchbench.confinement.confined import Confined
 from patchbench.confinement.jail_filter import build_filter
 from patchbench.confinement.landlock import Landlock
 from patchbench.confinement.launching import launcher
-from patchbench.confinement.output import Output
+from patchbench.confinement.output import follow
 from patchbench.confinement.scratch import scratch_folder
 from patchbench.confinement.supervisor.namespaces import HOME, USER
 from patchbench.confinement.supervisor.wire import GIVEN, Plan
 from patchbench.confinement.visible import hide
 from patchbench.errors import SandboxError
 
-__all__ = ["GIVEN", "Caps", "Confined", "Jail", "hide", "run", "scratch_folder", "start", "support"]
+__all__ = [
+    "GIVEN", "Caps", "Confined", "Jail", "Support", "follow", "hide", "piped", "run",
+    "scratch_folder", "start", "support",
+]  # fmt: skip
 
 Argv = Sequence[str | bytes]
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
-TIMED_OUT = 124  # as timeout(1) exits
-_PIPE_BYTES = 64 * limits.KIB
 _VARIABLES = {
     "PATH": SYSTEM_PATH,
     "LANG": "C.UTF-8",
@@ -90,37 +88,47 @@ class Support:
     why_not: str  # why commands cannot be confined or, if they can, why there are no namespaces
 
 
-@cache
 def support() -> Support:
     """What this host allows, found by running a command each way."""
-    if sys.platform != "linux":
+    try:
+        return _probe()
+    except SandboxError as error:  # It is not remembered, since a full disk may be emptied.
+        return Support(False, False, str(error))
+
+
+@cache
+def _probe() -> Support:
+    if not kernel.LINUX:
         return Support(False, False, "it needs Linux")
     try:
         Landlock()
     except OSError:
         return Support(False, False, "it needs Linux 5.13 or later, with Landlock enabled")
     try:
-        build_filter(True)
-    except (ImportError, OSError, RuntimeError):
+        import pyseccomp  # noqa: F401
+    except (ImportError, RuntimeError):
         return Support(False, False, "it needs libseccomp (on Debian: apt install libseccomp2)")
-    if not (no_namespaces := _try(namespaced=True)):
-        return Support(True, True, "")
-    fault = _try(namespaced=False)
-    return Support(not fault, False, fault or no_namespaces)
+    with suppress(SandboxError):
+        return _try(Support(True, True, ""))
+    _try(Support(True, False, ""))
+    try:  # Commands can run, so a second refusal of namespaces is no passing fault.
+        return _try(Support(True, True, ""))
+    except SandboxError as error:
+        return Support(True, False, str(error))
 
 
-def _try(namespaced: bool) -> str:
+def _try(hoped: Support) -> Support:
     try:
         folder = scratch_folder()
-    except OSError as error:  # Raised and so not cached, since a full disk may be emptied.
+    except OSError as error:
         raise SandboxError(f"cannot make a folder for commands: {error}; check TMPDIR") from None
     try:
-        with _start(Jail(folder), ["true"], {}, {}, (), namespaced) as confined:
-            return f"a confined `true` exited with {code}" if (code := confined.wait()) else ""
-    except SandboxError as error:
-        return str(error)
+        with _start(Jail(folder), ["true"], {}, {}, (), hoped.namespaces) as confined:
+            if code := confined.wait():
+                raise SandboxError(f"a confined `true` exited with {code}")
     finally:
         remove_tree(folder)
+    return hoped
 
 
 def start(
@@ -209,30 +217,3 @@ def piped(
         finally:
             os.close(writing)
         yield stack.enter_context(confined), reading
-
-
-def follow(confined: Confined, reading: int, seconds: float) -> tuple[int, Output, str]:
-    """Read a command's output to its end. Returns its exit code, that, and why it was ended."""
-    output, note, late = Output(), "", False
-    deadline = time.monotonic() + seconds
-    events = select.poll()
-    events.register(reading, select.POLLIN)
-    events.register(confined, select.POLLIN)
-    while confined.wait(0) is None and not note:
-        if reading in dict(events.poll(max(0.0, deadline - time.monotonic()) * 1000)):
-            output.add(data := os.read(reading, _PIPE_BYTES))
-            if not data:
-                events.unregister(reading)
-        if output.size > limits.COMMAND_OUTPUT_BYTES:
-            note = f"it printed more than {limits.COMMAND_OUTPUT_BYTES // limits.MIB} MiB"
-        elif late := time.monotonic() >= deadline and confined.wait(0) is None:
-            note = f"it ran for more than {seconds:g} s"
-    confined.close()
-    os.set_blocking(reading, False)  # A fork of the host may hold the pipe's other end.
-    with open(reading, "rb", buffering=0, closefd=False) as rest:
-        while data := rest.read(_PIPE_BYTES):
-            output.add(data)
-    output.add(b"")
-    note = note or confined.breach() or ""
-    exit_code = TIMED_OUT if late else confined.wait() or 0
-    return exit_code, output, note and f"The command was ended: {note}."

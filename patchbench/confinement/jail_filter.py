@@ -7,7 +7,6 @@ covers clone3, openat2 and io_uring, whose arguments cannot be seen, and whateve
 import errno
 import os
 import socket
-import tempfile
 from contextlib import suppress
 from functools import cache
 from itertools import product
@@ -123,9 +122,10 @@ def build_filter(namespaced: bool) -> bytes:
         for (name, at), (mask, flags, brokered) in product((("open", 1), ("openat", 2)), _opens()):
             rule(sc.NOTIFY if brokered else sc.ALLOW, name, (at, mask, flags))
     rule(sc.ALLOW, seccomp.ALWAYS + _ALSO)
-    with tempfile.TemporaryFile() as file:
-        rules.export_bpf(file)
-        file.seek(0)
+    reading, writing = socket.socketpair()  # libseccomp wants a descriptor, and a disk can be full.
+    with reading, reading.makefile("rb") as file:
+        with writing:
+            rules.export_bpf(writing)
         return file.read()
 
 

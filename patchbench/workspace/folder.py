@@ -9,7 +9,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from patchbench import limits
+from patchbench import limits, venvs
 from patchbench.confinement import disk, jail
 from patchbench.confinement.cleanup import remove_tree
 from patchbench.confinement.supervisor.totals import rest_after
@@ -31,6 +31,7 @@ _ROOM_LEFT = 4  # Trimming frees a quarter of each cap, for the commands that fo
 
 class Folder:
     def __init__(self, state: State) -> None:
+        jail.hide(venvs.cache.root())
         self.path = jail.scratch_folder()
         self._owner = os.getpid()
         self.remove = weakref.finalize(self, _remove, self.path, self._owner)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from patchbench import venvs
 from patchbench.backends.forked.packages import visible_packages
-from patchbench.confinement.jail import Jail, hide, scratch_folder
+from patchbench.confinement.jail import Jail, scratch_folder
 from patchbench.tasks.task import Project, ReferenceRecord, Task
 from patchbench.venvs import Venv
 
@@ -35,7 +35,6 @@ _VARIABLES = {
 
 def venv_for(project: Project) -> Venv:
     """For a task of the fork server, one that has this Python and just the packages seen there."""
-    hide(venvs.cache.root())
     if project.lock:
         return venvs.ensure(project.lock)
     settings = project.settings
@@ -79,6 +78,11 @@ def variables(task: Task, venv: Venv, jail: Jail) -> dict[str, str]:
         options += [f"--confcutdir={jail.testbed}"]
         options += [f"-p{plugin}" for plugin in (_PLUGIN, *settings.plugins)]
         found["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        if os.statvfs(venv.prefix).f_flag & os.ST_NOEXEC:  # as Docker's --tmpfs is by default
+            found["BASH_FUNC_pytest%%"] = '() { python -P -m pytest "$@"; }'
+    # Some interpreters do not start without this.
+    if libraries := os.environ.get("LD_LIBRARY_PATH"):
+        found["LD_LIBRARY_PATH"] = libraries
     return found | {"PYTEST_ADDOPTS": shlex.join(options)}
 
 

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
 import uuid
+from importlib.util import find_spec
 
 import httpx
 import pytest
@@ -19,7 +21,8 @@ pytestmark = pytest.mark.skipif(
 
 
 def buildah(*arguments):
-    done = subprocess.run(["buildah", *arguments], stdout=subprocess.PIPE, text=True, check=True)
+    done = subprocess.run(["buildah", *arguments], stdout=subprocess.PIPE, text=True)
+    assert done.returncode == 0, done.stdout
     return done.stdout.strip()
 
 
@@ -58,11 +61,38 @@ def test_the_image_solves_a_task_fully_isolated_and_writes_only_to_tmp(container
                 except httpx.TransportError:
                     return None
 
-            assert wait_until(health) == {"status": "healthy", "isolation": "full"}
+            assert wait_until(health) == {"status": "healthy", "isolation": "full", "shell": True}
             http.post("/reset", json={"task_id": "medium_01"})
+            seen = http.post("/step", json={"bash": "pytest -q; git log --oneline"}).json()
+            assert re.search(r"\d failed.*Initial commit", seen["observation"]["test_output"], re.S)
             assert http.post("/step", json={"patched_code": SOLVED}).json()["reward"] == 0.9375
         check = (ROOT / "Dockerfile").read_text().split("HEALTHCHECK")[1].split("CMD ")[1]
         buildah(*inside, *json.loads(check))
     finally:
         os.kill(pid, 15)
         process.communicate(timeout=60)
+
+
+def test_the_shell_and_real_projects_are_confined_in_the_image(container):
+    """The quick suite's own tests, as the image's user, where namespaces are really refused."""
+    volumes = [f"--volume={ROOT / name}:/check/{name}:ro" for name in ("tests", "pyproject.toml")]
+    for name in ("hypothesis", "sortedcontainers"):  # The tests need them, and the image does not.
+        [folder] = find_spec(name).submodule_search_locations
+        volumes.append(f"--volume={folder}:/check/borrowed/{name}:ro")
+    inside = ["run", "--isolation=chroot", *volumes, "--env=PYTHONPATH=/check/borrowed", container]
+    inside += ["--", "python", "/check/tests/support/docker_host.py"]
+    assert "shell: on, without user namespaces" in buildah(*inside, "patchbench", "doctor")
+    files = ["conformance/test_shell_decoys.py", "confinement/test_jail.py", "workspace"]
+    tests = [f"/check/tests/{file}" for file in files]
+    buildah(*inside, "pytest", "-q", "-pno:cacheprovider", "-knot namespaces", *tests)
+
+
+def test_the_image_builds_a_virtual_environment_in_its_own_cache(container):
+    script = """
+import sys
+from patchbench import venvs
+lock = venvs.Lock("%d.%d" % sys.version_info[:2], ("iniconfig==2.0.0",))
+print(*venvs.ensure(lock).module_names())
+"""
+    inside = ["run", "--isolation=chroot", "--user=65532:65532", container, "--"]
+    assert "iniconfig" in buildah(*inside, "python", "-c", script)

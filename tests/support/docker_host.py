@@ -48,13 +48,13 @@ def without_namespaces():
     )
     try:
         launching.launcher.stop()
-        jail.support.cache_clear()
+        jail._probe.cache_clear()
         assert jail.support().confined and not jail.support().namespaces, jail.support()
         yield
     finally:
         launching._START = usual
         launching.launcher.stop()
-        jail.support.cache_clear()
+        jail._probe.cache_clear()
 
 
 if __name__ == "__main__":

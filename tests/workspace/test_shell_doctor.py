@@ -1,5 +1,7 @@
 """Each of the shell's trials holds, and gets through without its guard."""
 
+import errno
+
 import pytest
 
 from patchbench.confinement import jail
@@ -29,5 +31,17 @@ def test_a_host_without_landlock_has_no_shell(monkeypatch):
         raise OSError
 
     monkeypatch.setattr(jail, "Landlock", missing)
-    monkeypatch.setattr(jail, "support", jail.support.__wrapped__)
+    monkeypatch.setattr(jail, "_probe", jail._probe.__wrapped__)
     assert "Landlock" in shell_support()
+
+
+def test_a_passing_fault_does_not_turn_the_shell_off_for_good(monkeypatch):
+    def full():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    usual = jail.support()
+    jail._probe.cache_clear()
+    with monkeypatch.context() as patch:
+        patch.setattr(jail, "scratch_folder", full)
+        assert "No space left on device; check TMPDIR" in shell_support()
+    assert jail.support() == usual
