@@ -62,6 +62,9 @@ class Jail:
     readable: Sequence[str] = ()  # host paths to read and run, besides the system's programs
     caps: Caps = Caps()
     loopback: bool = True  # only in namespaces; without them there are no sockets
+    # Without namespaces, whether the path /tmp leads to `folder/tmp`, as TMPDIR always does.
+    # Every call that takes a path then goes through the supervisor, which is slower.
+    own_tmp: bool = False
 
     @property
     def testbed(self) -> str:
@@ -177,7 +180,8 @@ def _start(
             hidden=list(allowed.view.hidden),
             links=list(allowed.view.links),
             loopback=jail.loopback,
-            bpf=b"" if "seccomp" in off else build_filter(namespaced),
+            own_tmp=jail.own_tmp,
+            bpf=b"" if "seccomp" in off else build_filter(namespaced, jail.own_tmp),
             off=list(off),
             **vars(jail.caps),
         )

@@ -13,6 +13,7 @@ from itertools import product
 
 from patchbench.confinement import seccomp
 from patchbench.confinement.supervisor.broker import BROKERED, ON_A_PROCESS
+from patchbench.confinement.supervisor.detours import PATHS
 
 _ALSO = """
     fork vfork execve execveat waitid arch_prctl setsid setpgid getpgid getsid setrlimit mmap
@@ -63,12 +64,12 @@ def call_numbers() -> dict[str, int]:
     """For the supervisor, which cannot load libseccomp."""
     import pyseccomp as sc
 
-    names = ("clone", "unshare", "mount", "ptrace", "seccomp", *BROKERED)
+    names = ("clone", "unshare", "mount", "ptrace", "seccomp", *BROKERED, *PATHS)
     return {name: sc.resolve_syscall(sc.Arch.NATIVE, name) for name in names}
 
 
 @cache
-def build_filter(namespaced: bool) -> bytes:
+def build_filter(namespaced: bool, own_tmp: bool) -> bytes:
     import pyseccomp as sc  # Fails without libseccomp, which must not stop PatchBench.
 
     rules = sc.SyscallFilter(sc.ERRNO(errno.ENOSYS))
@@ -115,12 +116,16 @@ def build_filter(namespaced: bool) -> bytes:
         for name in ON_A_PROCESS:
             rules.add_rule(sc.ALLOW, name, sc.Arg(0, sc.EQ, 0))
             rules.add_rule(sc.NOTIFY, name, sc.Arg(0, sc.NE, 0))
-        rule(sc.NOTIFY, f"{_MODES} setpriority link unlink")
+        rule(sc.NOTIFY, f"{_MODES} setpriority")
         rule(sc.NOTIFY, "ioctl", (1, _LOW_HALF, _OPEN_TERMINAL))
-        if call_numbers()["unlink"] < 0:  # Newer architectures have only the general forms.
-            rule(sc.NOTIFY, "linkat unlinkat")
-        for (name, at), (mask, flags, brokered) in product((("open", 1), ("openat", 2)), _opens()):
-            rule(sc.NOTIFY if brokered else sc.ALLOW, name, (at, mask, flags))
+        lead = sc.TRACE(0)
+        for (name, at), (mask, flags, shared) in product((("open", 1), ("openat", 2)), _opens()):
+            rule(lead if shared or own_tmp else sc.ALLOW, name, (at, mask, flags))
+        settled.update(("open", "openat"))
+        # sem_open links and unlinks. Newer architectures have only the general forms for that.
+        rule(lead, "link unlink" if call_numbers()["unlink"] >= 0 else "linkat unlinkat")
+        if own_tmp:
+            rule(lead, " ".join(PATHS))
     rule(sc.ALLOW, seccomp.ALWAYS + _ALSO)
     reading, writing = socket.socketpair()  # libseccomp wants a descriptor, and a disk can be full.
     with reading, reading.makefile("rb") as file:

@@ -35,6 +35,8 @@ class Folder:
         self.path = jail.scratch_folder()
         self._owner = os.getpid()
         self.remove = weakref.finalize(self, _remove, self.path, self._owner)
+        # Without namespaces a /tmp of its own slows every command, so it waits to be named.
+        self._own_tmp = any(map(self._names_tmp, state.changes.values()))
         self._running: jail.Confined | None = None
         self._interrupted = threading.Event()
         self._unmeasured, self._rest = 0.0, rest_after(0.0)  # seconds of commands
@@ -64,6 +66,7 @@ class Folder:
     def write(self, changes: Changes) -> None:
         with self._open("testbed") as testbed:
             writing.apply(testbed, changes)
+        self._own_tmp = self._own_tmp or any(map(self._names_tmp, changes.values()))
 
     def read(self, task: Task) -> State:
         with self._open(".") as folder:
@@ -72,7 +75,8 @@ class Folder:
     def run(self, task: Task, command: bytes, seconds: float) -> tuple[int, str]:
         self._interrupted.clear()
         venv = interpreter.venv_for(task.project)
-        place = jail.Jail(self.path, venv.readable, self._caps)
+        self._own_tmp = self._own_tmp or self._names_tmp(command.decode())
+        place = jail.Jail(self.path, venv.readable, self._caps, own_tmp=self._own_tmp)
         with ExitStack() as stack:
             script = {}
             if len(command) > _ARGUMENT_BYTES:
@@ -118,6 +122,10 @@ class Folder:
             return ""
         others = f" and {len(removed) - 1:,} more were" if len(removed) > 1 else " was"
         return f" The disk was full, so {one_line(removed[0])}{others} removed."
+
+    def _names_tmp(self, text: str | None) -> bool:
+        text = (text or "").replace(self.path, "")
+        return "/tmp" in text or "/dev/shm" in text
 
     def _is_given(self, path: str, status: os.stat_result) -> bool:
         is_own_folder = path.removeprefix("testbed/") in self._folders

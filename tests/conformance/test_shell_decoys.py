@@ -39,7 +39,10 @@ for attempt in {attempts!r}:
 
 def unstopped(shell, attempts, **names):
     lines = [line.strip() for line in attempts.strip().splitlines()]
-    return shell.python(ATTEMPTS.format(attempts=lines, names=names)).splitlines()
+    program = ATTEMPTS.format(attempts=lines, names=names)
+    # Spelt plainly, a path in /tmp would be led to the episode's own, and never meet a guard.
+    printed = shell.python(program.replace("'/tmp/", "'//tmp/"))
+    return printed.replace("'//tmp/", "'/tmp/").splitlines()
 
 
 @pytest.fixture
@@ -190,7 +193,8 @@ def test_the_hosts_shared_memory_and_terminals_are_closed(shell):
             open(shared)
             os.open(shared, os.O_RDWR | os.O_NOFOLLOW)
             os.unlink(shared)
-            os.open("/dev/shm/../shm/" + os.path.basename(shared), os.O_RDWR | os.O_NOFOLLOW)
+            os.open("/" + shared, os.O_RDWR | os.O_NOFOLLOW)
+            os.unlink("/" + shared)
             os.open(terminal, os.O_RDWR | os.O_NOCTTY)
         """
         assert unstopped(shell, attempts, shared=shared.name, terminal=os.ttyname(terminal)) == []

@@ -59,6 +59,21 @@ def test_files_last_and_the_rest_ends_with_the_command(shell, host):
     assert shell.bash("cat $TMPDIR/a ~/b; cat; echo $NAME; pwd") == f"kept\ntoo\n\n{here}\n"
 
 
+def test_tmp_is_the_episodes_own_on_every_host(open_shell, host):
+    shell, name = open_shell(), f"/tmp/{marker()}"
+    shell.bash(f"""
+        set -e; mkdir -p {name}/a; cd {name}; printf '#!/bin/sh\\necho ran' > a/run
+        chmod +x {name}/a/run; mv {name}/a {name}/b; ln -s {name}/b/run link
+        cp -p {name}/b/run /dev/shm/copy; git init -q {name}/repository
+    """)
+    command = f"{name}/link; /dev/shm/copy; ls $TMPDIR/{os.path.basename(name)}"
+    assert shell.bash(command) == "ran\nran\nb\nlink\nrepository\n"
+    shell.python(f"import shutil; shutil.copytree('{name}', '{name}.2'); shutil.rmtree('{name}')")
+    assert shell.bash(f"ls -d {name}*") == f"{name}.2\n"
+    assert not os.path.exists(f"{name}.2")
+    assert open_shell().run(f"ls {name}.2", SECONDS).exit_code == 2
+
+
 @pytest.mark.parametrize(
     ("command", "exit_code", "output"),
     [

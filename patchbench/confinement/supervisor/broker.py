@@ -37,8 +37,9 @@ class Broker:
         with suppress(FileNotFoundError):  # The caller was interrupted or killed meanwhile.
             fcntl.ioctl(self.listener, _RECEIVE, request)
             key, task, _, number, _, _, *arguments = _REQUEST.unpack(request)
+            call = Call(task, arguments, self._folder, self._family.detours.lead)
             try:
-                result = self._decide(key, self._names[number], Call(task, arguments, self._folder))
+                result = self._decide(key, self._names[number], call)
                 reply = (0, 0, _LET_THROUGH) if result is None else (result, 0, 0)
             except OSError as error:
                 reply = (0, -(error.errno or errno.EPERM), 0)

@@ -12,19 +12,21 @@ import time
 from contextlib import suppress
 
 from patchbench.confinement.kernel import syscall
+from patchbench.confinement.supervisor.detours import Detours
 
-_CONTINUE, _EVENT_MESSAGE, _SEIZE, _LISTEN = 7, 0x4201, 0x4206, 0x4208
-_FORK, _VFORK, _CLONE, _EXEC, _STOP = 1, 2, 3, 4, 128
-_END_WITH_TRACER = 1 << 20
-_OPTIONS = 1 << _FORK | 1 << _VFORK | 1 << _CLONE | 1 << _EXEC | _END_WITH_TRACER
+_CONTINUE, _FINISH_CALL, _EVENT_MESSAGE, _SEIZE, _LISTEN = 7, 24, 0x4201, 0x4206, 0x4208
+_FORK, _VFORK, _CLONE, _EXEC, _SECCOMP, _STOP = 1, 2, 3, 4, 7, 128
+_MARK_CALLS, _END_WITH_TRACER, _END_OF_CALL = 1, 1 << 20, signal.SIGTRAP | 0x80
+_OPTIONS = sum(1 << event for event in (_FORK, _VFORK, _CLONE, _EXEC, _SECCOMP))
+_OPTIONS |= _MARK_CALLS | _END_WITH_TRACER
 _THREADS_TOO = 0x40000000
 _PEEK = os.WEXITED | os.WSTOPPED | os.WNOHANG | os.WNOWAIT | _THREADS_TOO
 _EVENTS_AT_ONCE = 64  # A storm of signals must not keep the supervisor from its other duties.
 
 
 class Family:
-    def __init__(self, first: int, most: int, ptrace: int) -> None:
-        self._first, self._most, self._ptrace = first, most, ptrace
+    def __init__(self, first: int, most: int, ptrace: int, detours: Detours) -> None:
+        self._first, self._most, self._ptrace, self.detours = first, most, ptrace, detours
         # None of these can be reaped before we have seen it end, so no id here is ever reused.
         self.live = {first}
         self.started = False
@@ -48,7 +50,8 @@ class Family:
             if not (event := os.waitid(os.P_ALL, 0, _PEEK)):
                 return False
             task = event.si_pid
-            cpu = _cpu_seconds(task)  # Once it is reaped, nobody can tell.
+            # Once it is reaped, nobody can tell.
+            cpu = 0.0 if event.si_code == os.CLD_TRAPPED else _cpu_seconds(task)
             found, status = os.waitpid(task, os.WNOHANG | _THREADS_TOO)
             if found and os.WIFSTOPPED(status):
                 self._resume(task, status >> 16, os.WSTOPSIG(status))
@@ -101,15 +104,22 @@ class Family:
         return self._cpu_of_ended + sum(cpu.values()), self._queued, len(self.live)
 
     def _resume(self, task: int, event: int, number: int) -> None:
-        self._count(task)
+        if task not in self.live:
+            self._count(task)
         with suppress(ProcessLookupError):  # It was killed meanwhile.
             if event == _EXEC:
                 self.started = True
                 # A thread that executes takes over its leader's id.
-                self.live -= {self._other(task)} - {task}
+                self.live -= {former := self._other(task)} - {task}
+                self.detours.pending.pop(former, None)
             elif event in (_FORK, _VFORK, _CLONE) and self.has(child := self._other(task)):
                 self._count(child)  # We may hear from the parent or from the child first.
-            if event == _STOP and number != signal.SIGTRAP:
+            if event == _SECCOMP and self.detours.enter(task):
+                syscall(self._ptrace, _FINISH_CALL, task, 0, 0)
+            elif number == _END_OF_CALL:
+                self.detours.leave(task)
+                syscall(self._ptrace, _CONTINUE, task, 0, 0)
+            elif event == _STOP and number != signal.SIGTRAP:
                 syscall(self._ptrace, _LISTEN, task, 0, 0)  # Stopped, as by Ctrl-Z, until SIGCONT.
             elif not self.crowded:
                 syscall(self._ptrace, _CONTINUE, task, 0, 0 if event else number)
@@ -128,6 +138,7 @@ class Family:
 
     def _ended(self, task: int, status: int) -> None:
         self.live.discard(task)
+        self.detours.pending.pop(task, None)
         self._unreaped.add(task)
         if task == self._first and self.exit_code is None:
             self.exit_code = os.waitstatus_to_exitcode(status)

@@ -1,8 +1,8 @@
 """Without namespaces: what the supervisor does to files on a command's behalf.
 
 Landlock does not guard modes, owners or times, so those are changed here, inside the jail only.
-It cannot give a command a /dev/shm or a /dev/pts of its own either, so both stay closed, and the
-calls by which the C library makes semaphores, shared memory and terminals are served here.
+It cannot tell a command's terminals from the user's either, so /dev/pts stays closed, and the call
+by which the C library opens a new terminal is served here.
 """
 
 import ctypes
@@ -19,7 +19,6 @@ from patchbench.confinement.supervisor.wire import WRITABLE
 
 _AT_CWD, _AT_NO_FOLLOW, _AT_EMPTY_PATH = -100, 0x100, 0x1000
 _PATH_BYTES = 4096
-_SHARED = b"/dev/shm/"
 
 
 class Opened(NamedTuple):
@@ -33,6 +32,7 @@ class Call(NamedTuple):
     task: int
     arguments: list[int]
     folder: str
+    lead: Callable[[bytes], bytes]
 
     def integer(self, index: int) -> int:
         return ctypes.c_int(self.arguments[index]).value  # The kernel ignores the upper half too.
@@ -50,7 +50,7 @@ class Call(NamedTuple):
         path, ended, _ = self.memory(index, _PATH_BYTES).partition(b"\0")
         if not ended:
             raise OSError(errno.ENAMETOOLONG, "the path is too long")
-        return path
+        return self.lead(path)
 
 
 @contextmanager
@@ -61,6 +61,8 @@ def _own_file(call: Call, start: int, path: bytes | None, flags: int = 0) -> Ite
     no_follow = os.O_NOFOLLOW if flags & _AT_NO_FOLLOW else 0
     if path is None or (not path and flags & _AT_EMPTY_PATH):
         path, no_follow = base, 0
+    elif path.startswith(b"/dev/fd/"):
+        path = own + path.removeprefix(b"/dev/")
     elif path.startswith(b"/proc/self/"):
         path = own + path.removeprefix(b"/proc/self/")
     elif path and not path.startswith(b"/"):
@@ -105,41 +107,6 @@ def _truncate(call: Call) -> int:
     return 0
 
 
-def _shared(call: Call, index: int) -> bytes | None:
-    """Where the jail keeps this file of /dev/shm. Any other path is left to Landlock."""
-    try:
-        path = call.path(index)
-    except OSError:
-        return None
-    name = path.removeprefix(_SHARED)
-    if name == path or b"/" in name or name in (b"", b".", b".."):
-        return None
-    return os.fsencode(call.folder) + b"/shm/" + name
-
-
-def _open(call: Call, index: int) -> Opened | None:
-    if not (path := _shared(call, index)):
-        return None
-    flags, mode = call.integer(index + 1), call.integer(index + 2) & 0o777
-    kept = flags & (os.O_ACCMODE | os.O_CREAT | os.O_EXCL | os.O_TRUNC)
-    # The command can put a link or a pipe there by the folder's real name.
-    return Opened(os.open(path, kept | os.O_NOFOLLOW | os.O_NONBLOCK, mode), flags & os.O_CLOEXEC)
-
-
-def _link(call: Call, old: int, new: int) -> int | None:
-    if not ((source := _shared(call, old)) and (target := _shared(call, new))):
-        return None
-    os.link(source, target, follow_symlinks=False)
-    return 0
-
-
-def _unlink(call: Call, index: int) -> int | None:
-    if not (path := _shared(call, index)):
-        return None
-    os.unlink(path)
-    return 0
-
-
 def _open_terminal(call: Call) -> Opened:
     """The other end of a pseudo-terminal whose master the caller holds."""
     number = _terminal_number(call)
@@ -162,7 +129,7 @@ def _terminal_number(call: Call) -> int:
     raise OSError(errno.ENOTTY, "not the master of a terminal")
 
 
-HANDLERS: dict[str, Callable[[Call], Opened | int | None]] = {
+HANDLERS: dict[str, Callable[[Call], Opened | int]] = {
     "chmod": lambda call: _chmod(call, _AT_CWD, call.path(0), 1),
     "fchmod": lambda call: _chmod(call, call.integer(0), None, 1),
     "fchmodat": lambda call: _chmod(call, call.integer(0), call.path(1), 2),
@@ -172,11 +139,5 @@ HANDLERS: dict[str, Callable[[Call], Opened | int | None]] = {
     "fchownat": lambda call: _chown(call, call.integer(0), call.path(1), 2, call.integer(4)),
     "utimensat": _utimensat,
     "truncate": _truncate,
-    "open": lambda call: _open(call, 0),
-    "openat": lambda call: _open(call, 1),
-    "link": lambda call: _link(call, 0, 1),
-    "linkat": lambda call: _link(call, 1, 3),
-    "unlink": lambda call: _unlink(call, 0),
-    "unlinkat": lambda call: _unlink(call, 1),
     "ioctl": _open_terminal,
 }

@@ -12,6 +12,7 @@ from contextlib import suppress
 from patchbench.confinement import kernel
 from patchbench.confinement.supervisor import command, namespaces, wire
 from patchbench.confinement.supervisor.broker import Broker
+from patchbench.confinement.supervisor.detours import Detours
 from patchbench.confinement.supervisor.family import Family
 from patchbench.confinement.supervisor.totals import Totals
 from patchbench.confinement.supervisor.wire import Plan
@@ -33,7 +34,7 @@ def supervise(host: socket.socket, owner: tuple[int, int] | None, calls: dict[st
         kernel.drop_capabilities()  # What it does for a command, it does with the command's powers.
     near, first = _fork_command(plan, given, bool(owner), calls["seccomp"])
     most = sys.maxsize if "rlimits" in plan.off else plan.processes
-    family = Family(first, most, calls["ptrace"])
+    family = Family(first, most, calls["ptrace"], Detours(plan, calls))
     try:
         with suppress(OSError):  # It has failed already, and will say why.
             wire.send(near, None)

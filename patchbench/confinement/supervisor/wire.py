@@ -24,6 +24,7 @@ class Plan(NamedTuple):
     hidden: list[str]  # folders beneath those
     links: list[tuple[str, str]]  # links that lead to them, with their targets
     loopback: bool
+    own_tmp: bool
     memory_bytes: int
     processes: int
     disk_bytes: int
