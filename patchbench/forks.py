@@ -14,8 +14,9 @@ from importlib import import_module
 def make_forks_safe() -> None:
     if sys.platform != "linux":
         return
-    # A module is locked while it is imported, which for these would be during a first command.
+    # A module is locked while it is imported, which for these would be in the midst of a step.
     import_module("patchbench.workspace.folder")
+    import_module("patchbench.backends.project.backend")
     with suppress(ImportError, RuntimeError):  # Without libseccomp there is no shell.
         import_module("pyseccomp")
     if sys.version_info < (3, 12):

@@ -14,7 +14,7 @@ from patchbench.errors import InputError, UnmetNeedError
 from patchbench.grading.grader import Grader
 from patchbench.limits import EPISODES
 from patchbench.models import PatchBenchObservation
-from patchbench.patches import as_edit, grade_edit
+from patchbench.patches import grade_edit
 from patchbench.rewards import reward_function
 from patchbench.service.admission import Admission
 from patchbench.service.commands import Departure, waiting, while_wanted
@@ -134,9 +134,12 @@ class Host:
         began = time.perf_counter()
         try:
             item = validate(Item, data, "item")
+            edit = item.action.as_edit()
+            if edit is None:
+                raise InputError("item.action: only a patch can be graded without an episode")
             task = self.tasks.load(item.task_id)
             self.grader.prepare(task)
-            reward, info, _ = grade_edit(self.grader, task, as_edit(item.action), mode, client)
+            reward, info, _ = grade_edit(self.grader, task, edit, mode, client)
         except (InputError, UnmetNeedError) as error:
             return {"error": str(error)}
         self.monitor.record(None, 1, reward, info, time.perf_counter() - began, "patch")

@@ -137,8 +137,7 @@ def test_a_batch_keeps_its_order_and_a_bad_item_fails_alone(http, buggy, fix):
         {"task_id": "medium_01", "action": {"patched_code": buggy}},
     ]
     results = http.post("/grade", json={"items": items}).json()["results"]
-    assert [result.get("reward") for result in results] == [0.9375, None, None, 0, None, 0, 0.5]
-    assert results[3]["info"]["status"] == "bad_edit"
+    assert [result.get("reward") for result in results] == [0.9375, None, None, None, None, 0, 0.5]
     assert "medium_01" in results[1]["error"]
     assert "action.patch" in results[2]["error"]
     assert results[5]["info"]["status"] == "invalid_python"
