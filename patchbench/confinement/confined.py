@@ -1,5 +1,6 @@
 """A running command, as the host holds it."""
 
+import errno
 import os
 import select
 import signal
@@ -15,6 +16,11 @@ from patchbench.confinement.watchdog import Usage
 from patchbench.errors import SandboxError
 
 _PATIENCE_SECONDS = 60  # A supervisor answers in microseconds unless someone has stopped it.
+_LASTING = (errno.EPERM, errno.EACCES, errno.ENOSYS, errno.EINVAL, errno.EBUSY)
+
+
+class RefusedError(SandboxError):
+    """The host does not allow something that a jail needs, and trying again will not help."""
 
 
 class Confined:
@@ -102,7 +108,7 @@ class Confined:
             (kind, *said), _ = wire.receive(self._supervisor)
         except EOFError:
             # It was killed from outside, and the kernel has ended all that it traced.
-            kind, said = ("gone", []) if self._started else ("fault", ["its supervisor died"])
+            kind, said = ("gone", []) if self._started else ("fault", ["its supervisor died", None])
         if kind == "started":
             self._started = True
         elif kind == "usage":
@@ -112,7 +118,8 @@ class Confined:
         else:
             self._exit_code = -signal.SIGKILL.value
             if kind == "fault":
-                raise SandboxError(f"a command could not be run confined: {said[0]}")
+                error = RefusedError if said[1] in _LASTING else SandboxError
+                raise error(f"a command could not be run confined: {said[0]}")
         return True
 
 

@@ -15,7 +15,7 @@ from functools import cache
 from patchbench import limits
 from patchbench.confinement import allowance, kernel
 from patchbench.confinement.cleanup import remove_tree
-from patchbench.confinement.confined import Confined
+from patchbench.confinement.confined import Confined, RefusedError
 from patchbench.confinement.jail_filter import build_filter
 from patchbench.confinement.landlock import Landlock
 from patchbench.confinement.launching import launcher
@@ -91,16 +91,13 @@ class Support:
     why_not: str  # why commands cannot be confined or, if they can, why there are no namespaces
 
 
-def support() -> Support:
-    """What this host allows, found by running a command each way."""
-    try:
-        return _probe()
-    except SandboxError as error:  # It is not remembered, since a full disk may be emptied.
-        return Support(False, False, str(error))
-
-
 @cache
-def _probe() -> Support:
+def support() -> Support:
+    """What this host allows, found by running a command each way.
+
+    Raises:
+        SandboxError: for a fault that may pass, such as a full disk. That is not remembered.
+    """
     if not kernel.LINUX:
         return Support(False, False, "it needs Linux")
     try:
@@ -113,7 +110,10 @@ def _probe() -> Support:
         return Support(False, False, "it needs libseccomp (on Debian: apt install libseccomp2)")
     with suppress(SandboxError):
         return _try(Support(True, True, ""))
-    _try(Support(True, False, ""))
+    try:
+        _try(Support(True, False, ""))
+    except RefusedError as error:
+        return Support(False, False, str(error))
     try:  # Commands can run, so a second refusal of namespaces is no passing fault.
         return _try(Support(True, True, ""))
     except SandboxError as error:

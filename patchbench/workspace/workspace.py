@@ -28,7 +28,7 @@ class CommandResult:
 
 
 def shell_support() -> str | None:
-    """Why this host cannot have a shell, or None if it can."""
+    """Why this host cannot have a shell, or None if it can. A passing fault is raised."""
     if sys.platform != "linux":
         return "the shell needs Linux"
     from patchbench.confinement import jail

@@ -37,6 +37,15 @@ def on_docker_host(argv):
 
 @contextmanager
 def without_namespaces():
+    from patchbench.confinement import jail
+
+    with filtered_launcher():
+        assert jail.support().confined and not jail.support().namespaces, jail.support()
+        yield
+
+
+@contextmanager
+def filtered_launcher():
     """Only the launcher ever asks for namespaces, so it is enough to put that under the filter."""
     from patchbench.confinement import jail, launching
 
@@ -48,13 +57,12 @@ def without_namespaces():
     )
     try:
         launching.launcher.stop()
-        jail._probe.cache_clear()
-        assert jail.support().confined and not jail.support().namespaces, jail.support()
+        jail.support.cache_clear()
         yield
     finally:
         launching._START = usual
         launching.launcher.stop()
-        jail._probe.cache_clear()
+        jail.support.cache_clear()
 
 
 if __name__ == "__main__":

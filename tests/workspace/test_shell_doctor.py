@@ -2,9 +2,11 @@
 
 import errno
 
+import docker_host
 import pytest
 
 from patchbench.confinement import jail
+from patchbench.errors import SandboxError
 from patchbench.workspace import shell_support
 from patchbench.workspace.doctor import SHELL_TRIALS, examine_shell
 
@@ -31,7 +33,7 @@ def test_a_host_without_landlock_has_no_shell(monkeypatch):
         raise OSError
 
     monkeypatch.setattr(jail, "Landlock", missing)
-    monkeypatch.setattr(jail, "_probe", jail._probe.__wrapped__)
+    monkeypatch.setattr(jail, "support", jail.support.__wrapped__)
     assert "Landlock" in shell_support()
 
 
@@ -40,8 +42,15 @@ def test_a_passing_fault_does_not_turn_the_shell_off_for_good(monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     usual = jail.support()
-    jail._probe.cache_clear()
+    jail.support.cache_clear()
     with monkeypatch.context() as patch:
         patch.setattr(jail, "scratch_folder", full)
-        assert "No space left on device; check TMPDIR" in shell_support()
+        with pytest.raises(SandboxError, match="No space left on device; check TMPDIR"):
+            shell_support()
     assert jail.support() == usual
+
+
+def test_a_host_that_refuses_ptrace_has_no_shell_and_says_why(monkeypatch):
+    monkeypatch.setattr(docker_host, "REFUSED", f"{docker_host.REFUSED} ptrace")
+    with docker_host.filtered_launcher():
+        assert "cannot trace a child: Operation not permitted" in shell_support()

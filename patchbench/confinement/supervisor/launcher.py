@@ -55,4 +55,4 @@ def _fork_supervisor(channel: socket.socket, namespaced: bool, calls: dict[str, 
 
 def _report(channel: socket.socket, error: Exception) -> None:
     with suppress(OSError):
-        wire.send(channel, ("fault", f"{type(error).__name__}: {error}"))
+        wire.send(channel, ("fault", str(error) or repr(error), getattr(error, "errno", None)))

@@ -42,14 +42,14 @@ def supervise(host: socket.socket, owner: tuple[int, int] | None, calls: dict[st
         if plan.bpf and not owner:
             fault, listener = wire.receive(near)
             if fault:
-                raise RuntimeError(fault)
+                raise OSError(*fault)
             broker = Broker(listener[0], plan.folder, family, calls)
         breach = _watch(host, children, family, broker, Totals(plan, folder), plan)
     finally:
         family.end()
     if not family.started:
         with suppress(EOFError):  # With nothing to say, it was killed from outside.
-            raise RuntimeError(wire.receive(near)[0])
+            raise OSError(*wire.receive(near)[0])
     wire.send(host, ("ended", family.exit_code, breach, family.usage()))
 
 
@@ -81,7 +81,8 @@ def _fork_command(
         far = socket.socket(fileno=fcntl.fcntl(far.detach(), fcntl.F_DUPFD_CLOEXEC, above))
         command.become(plan, given, far, namespaced, seccomp)
     except Exception as error:
-        wire.send(far, f"cannot start {os.fsdecode(plan.argv[0])}: {error}")
+        cause = f"cannot start {os.fsdecode(plan.argv[0])}: {getattr(error, 'strerror', error)}"
+        wire.send(far, (getattr(error, "errno", 0), cause))
     finally:
         os._exit(127)
 
