@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -77,35 +78,32 @@ def _unread(folder: Path, read: set[str]) -> Iterator[Path]:
             raise TaskError(f"{folder} holds more than {limits.PROJECT_FILES} files")
 
 
-def is_collected(path: str, listed: tuple[str, ...]) -> bool:
-    entries = (os.path.normpath(entry.partition("::")[0]) for entry in listed)
-    return any(entry in (".", path) or path.startswith(f"{entry}/") for entry in entries)
-
-
 def _within(folder: Path, project: Project, options: Mapping[str, Any]) -> Iterator[str]:
     settings, mentions = project.settings, Mentions(project)
-    sources = {path: text.encode() for path, text in project.reference.items()}
-    named_sources = {
-        path: data
-        for path, data in sources.items()
-        if _NAMED_AS_CHECKS.fullmatch(os.path.basename(path))
-        and path not in options.get("sources", ())
+    # A file such as tests.py is taken for a source, unless the author has listed the sources.
+    doubtful = {
+        path: text.encode()
+        for path, text in project.reference.items()
+        if _NAMED_AS_CHECKS.fullmatch(os.path.basename(path)) and "sources" not in options
     }
-    visible = (REFERENCE, "tests", settings.tests, {**project.support, **named_sources})
-    for tree, key, listed, held in (
-        visible,
-        (HIDDEN, "hidden_tests", settings.hidden_tests, project.hidden),
-    ):
-        for path, data in held.items():
+    groups = {
+        "tests": (folder / REFERENCE, settings.tests, {**project.support, **doubtful}),
+        "hidden_tests": (folder / HIDDEN, settings.hidden_tests, project.hidden),
+    }
+    for key, (top, listed, tree) in groups.items():
+        for path in sorted(set(listed).difference(project.reference, project.support, tree)):
+            yield (
+                f'{folder / SETTINGS}: "{key}" lists {path}, which is no file of the project; '
+                "list each file by its path, such as tests/test_more.py"
+            )
+        # An author who lists the visible tests has chosen among them, and is told in a note.
+        chosen = key == "tests" and key in options
+        for path in sorted(tree.keys() - listed):
             name = os.path.basename(path).casefold()
-            if ".py" not in name or name == "conftest.py" or is_collected(path, listed):
-                continue
-            text, where = _text(data), folder / tree / path
-            where = where if (folder / tree).is_dir() else folder / path
+            text = _text(tree[path]) if ".py" in name and name != "conftest.py" else ""
+            where = (top if top.is_dir() else folder) / path
             if _PROBE.search(text):
                 yield f"the probes in {where} would never run; move them to {folder / PROBES}"
-            # An author who lists the visible tests has chosen among them, and is told in a note.
-            chosen = key == "tests" and key in options
             if _TEST.search(text) and not chosen and not mentions.asks_for(path):
                 yield (
                     f"the tests in {where} would never run; give it a name such as test_more.py, "
@@ -117,6 +115,7 @@ def _within(folder: Path, project: Project, options: Mapping[str, Any]) -> Itera
 
 def unlisted_tests(project: Project) -> list[str]:
     """The visible test files that the list of tests leaves out."""
-    names = (path for path in project.support if re.fullmatch(r"(.*/)?test_[^/]*\.py", path))
-    unlisted = (path for path in names if not is_collected(path, project.settings.tests))
-    return [path for path in unlisted if _TEST.search(_text(project.support[path]))]
+    others = sorted(project.support.keys() - project.settings.tests)
+    python = (path for path in others if path.endswith(".py") and not path.endswith("conftest.py"))
+    unlisted = [path for path in python if _TEST.search(_text(project.support[path]))]
+    return list(filterfalse(Mentions(project).asks_for, unlisted)) if unlisted else []

@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from patchbench.building.misplaced import is_collected
 from patchbench.errors import TaskError
 from patchbench.syntax import Function, names_in, outermost, parse, strings_in
 from patchbench.tasks.mentions import PROBES, Mentions, python_files
@@ -51,9 +50,7 @@ def _problems(project: Project, record: ReferenceRecord) -> Iterator[str]:
 
 
 def _trees(tree: Mapping[str, bytes], listed: tuple[str, ...]) -> dict[str, ast.Module]:
-    """The test files. Of a listed folder, pytest takes only the files that are named as tests."""
-    named = (p for p in tree if p in listed or re.search(r"(^|/)test_[^/]*$|_test\.py$", p))
-    parsed = {p: parse(tree[p]) for p in named if p.endswith(".py") and is_collected(p, listed)}
+    parsed = {path: parse(tree[path]) for path in listed if path in tree and path.endswith(".py")}
     return {path: module for path, module in parsed.items() if module}
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from patchbench.syntax import outermost, parse
+from patchbench.syntax import Function, outermost, parse
 from patchbench.tasks.mentions import PROBES, Mentions
 from patchbench.tasks.task import Changes, Project
 from patchbench.tasks.unpacking import contents
@@ -25,6 +25,7 @@ _SHORT_LINE, _TELLING_LINE = 6, 20
 _BREAKS = bytes.maketrans(b"\0\r`", b"\n\n\n")
 _LINE = re.compile(rb"(?m)^[-+<>!#|:\d]*+([^#\n]+)")
 _COMMONPLACE = re.compile(rb"import|from[\w.]+import|@|if__name__|else:|try:|finally:")
+_BARE_NAME = re.compile(r"""\s*["']?[\w.]+["']?,?\s*""")
 _DIFF = re.compile(rb"(?m)^(@@ |\*\*\* |\d+(,\d+)?[acd]\d+(,\d+)?\r?$|<{5,9} SEARCH)")
 _BYTECODE = re.compile(rb"(?s)(..\r\n.{12})?[\xe3c].\0\0\0")
 
@@ -44,13 +45,19 @@ def _lines(text: str) -> list[bytes]:
 def _passages(text: str) -> Iterator[tuple[set[bytes], int]]:
     """The code of the file and of each function, with how many of its lines make a copy.
 
-    Docstrings do not count: documentation repeats them.
+    Docstrings, lists of names and long signatures do not count: documentation, imports and type
+    stubs repeat them.
     """
-    tree, lines = parse(text) or ast.Module([], []), text.split("\n")
+    tree = parse(text) or ast.Module([], [])
+    lines = ["" if _BARE_NAME.fullmatch(line) else line for line in text.split("\n")]
     for node in ast.walk(tree):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-            last = node.end_lineno or node.lineno
-            lines[node.lineno - 1 : last] = [""] * (last - node.lineno + 1)
+            first, last = node.lineno - 1, node.end_lineno or node.lineno
+        elif isinstance(node, Function):
+            first, last = node.lineno, node.body[0].lineno - 1
+        else:
+            continue
+        lines[first:last] = [""] * len(lines[first:last])
     whole = set(_lines("\n".join(lines)))
     yield whole, max(2, int(_MOST * len(whole)) + 1)
     for _, function in outermost(tree):
@@ -68,10 +75,15 @@ def copies_of(reference: Mapping[str, str], files: Mapping[str, bytes]) -> set[s
                 passages_with[line].append(len(needed))
             needed.append(enough)
 
+    # However short a source is, its very text is a copy.
+    exact = {_squeezed(text.encode()).strip() for text in reference.values() if _lines(text)}
+
     def is_copy(data: bytes) -> bool:
         if _BYTECODE.match(data):
             return any(path.rpartition("/")[2].encode() in data for path in reference)
-        held = passages_with.keys() & _LINE.findall(_squeezed(data))
+        if (squeezed := _squeezed(data)).strip() in exact:
+            return True
+        held = passages_with.keys() & _LINE.findall(squeezed)
         if held and _DIFF.search(data) and any(path.encode() in data for path in reference):
             return True
         counts = Counter(passage for line in held for passage in passages_with[line])

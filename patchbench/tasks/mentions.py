@@ -4,10 +4,11 @@ import ast
 import posixpath
 from collections.abc import Mapping
 
-from patchbench.syntax import parse
+from patchbench.syntax import names_in, parse, strings_in
 from patchbench.tasks.task import Project
 
 PROBES = "probes.py"
+_LOADERS = {"import_module", "__import__", "importorskip", "run_module", "pytest_plugins", "-m"}
 
 
 def python_files(project: Project) -> list[tuple[str, str | bytes]]:
@@ -47,16 +48,12 @@ class Mentions:
 
 
 def _mentioned(tree: ast.Module) -> tuple[set[str], set[str]]:
-    """The parts of every imported or dotted name, and the parts of every path in a string."""
-    modules: set[str] = set()
-    names: set[str] = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.alias):
-            modules.update(node.name.split("."))
-        elif isinstance(node, ast.ImportFrom):
-            modules.update((node.module or "").split("."))
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            names.update(node.value.split("/"))
-            if posixpath.splitext(node.value)[1] != ".py":
-                modules.update(node.value.partition(":")[0].split("."))
-    return modules, names
+    """The parts of every module's name, and the parts of every path in a string."""
+    strings = strings_in(tree)
+    imported = [node.name for node in ast.walk(tree) if isinstance(node, ast.alias)]
+    imported += [node.module or "" for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
+    # A plain word in a string is taken for a module only where modules are loaded by name.
+    by_name = not _LOADERS.isdisjoint(names_in(tree) | strings)
+    imported += [s for s in strings if (by_name or "." in s) and not s.endswith(".py")]
+    modules = {part for name in imported for part in name.partition(":")[0].split(".")}
+    return modules, {part for string in strings for part in string.split("/")}

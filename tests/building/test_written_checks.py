@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 from written import FILES, RIGHT, TESTS, WRONG, build_one, build_with, write_files
 
-from patchbench.building import recording
 from patchbench.building.misplaced import refuse_misplaced_checks
 from patchbench.building.uncollected import refuse_uncollected_checks
 from patchbench.cli import main
@@ -18,11 +17,6 @@ FORMAT_1 = Path(__file__).parents[1] / "data" / "task_format_1"
 TEST = "def test_more():\n    assert True\n"
 PROBE = "def probe_more():\n    return 1\n"
 IN_CLASS = "    def test_more(self):\n        assert True\n"
-
-
-@pytest.fixture(autouse=True)
-def few_runs(monkeypatch):
-    monkeypatch.setattr(recording, "MAX_RUNS", 1)
 
 
 @pytest.mark.parametrize(
@@ -70,6 +64,7 @@ def test_a_one_file_task_is_refused_with_the_cause(write_task, path, text, says)
         ({"test_hidden.py": TEST}, "test_hidden.py would never run: tests belong in"),
         ({"Hidden/test_a.py": TEST}, "Hidden/test_a.py would never run"),
         ({"hidden/checks.py": TEST}, "the tests in .*hidden/checks.py would never run"),
+        ({"project.json": '{"tests": ["tests"]}'}, "lists tests, which is no file of the project"),
         ({"hidden/data.txt": "1"}, "hidden holds no test_"),
         ({"reference/tests/more_tests.py": TEST}, "more_tests.py would never run"),
         ({"reference/tests.py": TEST}, "reference/tests.py would never run"),
@@ -139,7 +134,7 @@ def test_every_built_in_project_obeys_these_rules():
 
 def test_skipped_xfailed_and_unlisted_tests_are_left_out_with_a_note(tmp_path, capsys):
     marked = "import pytest\n@pytest.mark.skip(reason='later')\ndef test_skipped(): pass\n"
-    marked += "def test_expected(): pytest.xfail()\n"
+    marked += "@pytest.mark.xfail\ndef test_expected(): assert 0\n"
     files = {"reference/tests/test_stats.py": TESTS + marked, "reference/test_slow.py": TEST}
     files["project.json"] = '{"tests": ["tests/test_stats.py"]}'
     assert main(["tasks", "build", str(write_files(tmp_path, FILES | files))]) == 0

@@ -1,8 +1,10 @@
 """A small many-file task as an author writes it, for tests to add files to."""
 
 import json
+from unittest import mock
 
 from patchbench import load_task
+from patchbench.building import recording
 from patchbench.building.folders import build_directory
 from patchbench.errors import TaskError
 from patchbench.grading.grader import shared_grader
@@ -45,7 +47,8 @@ def write_files(folder, files):
 
 def build_one(folder):
     """Build the one task in `folder`, and open it as a server would."""
-    [(task_id, outcome)] = build_directory(shared_grader(), folder)
+    with mock.patch.object(recording, "MAX_RUNS", 1):  # Nothing here is flaky.
+        [(task_id, outcome)] = build_directory(shared_grader(), folder)
     if isinstance(outcome, TaskError):
         raise outcome
     return load_task(task_id, tasks=folder)

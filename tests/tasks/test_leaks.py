@@ -74,6 +74,7 @@ INNOCENT = {
     "tests/numbers.gz": gzip.compress(b"1 2 3"),
     "tests/broken.zip": zipped("1 2 3" * 50)[9:],
     "tests/other.diff": "--- a\n+++ b\n@@ -1 +1 @@\n-one line\n+another line\n",
+    "tests/words.py": "WORDS = ['solution', 'part']\n",
     "plugin.py": "def mean(numbers):\n    return sum(numbers) / len(numbers)\n",
 }
 
@@ -90,6 +91,14 @@ def test_copies_are_known_by_their_content():
     assert copies_of({"stats.py": RIGHT}, as_bytes(COPIES | INNOCENT)) == COPIES.keys()
 
 
+def test_an_import_of_the_public_names_and_a_type_stub_are_no_copies():
+    names = "    first_name,\n    second_name,\n    third_name,\n    fourth_name,\n"
+    signature = "def scale(\n" + "".join(f"    {n}_factor: int = 1,\n" for n in "abcdefghij") + "):"
+    reference = {"__init__.py": f"__all__ = [\n{names}]\n", "a.py": f"{signature}\n    return 1\n"}
+    files = {"test_a.py": f"from lib import (\n{names})\n", "a.pyi": f"{signature} ...\n"}
+    assert not copies_of(reference, as_bytes(files))
+
+
 def test_no_copy_reaches_an_agent_or_a_patch_and_all_else_does(tmp_path):
     more = {f"reference/{path}": data for path, data in (COPIES | INNOCENT).items()}
     more |= {"hidden/tests/test_more.py": TESTS, "hidden/oracle.py": RIGHT}
@@ -101,8 +110,8 @@ def test_no_copy_reaches_an_agent_or_a_patch_and_all_else_does(tmp_path):
     assert grade_patch(task, task.solution)[1]["all_tests_pass"]
 
 
-def test_a_copy_of_a_two_line_program_is_withheld(tmp_path):
-    right = "def median(n):\n    return sorted(n)[1]\n"
+def test_a_copy_of_a_one_line_program_is_withheld(tmp_path):
+    right = "def median(n): return sorted(n)[1]\n"
     files = {"reference/stats.py": right, "buggy/stats.py": right.replace("sorted", "list")}
     task = build_with(tmp_path, files | {"reference/old.py": right, "reference/old.txt": right})
     assert task.withheld == ("old.py", "old.txt")
