@@ -2,7 +2,8 @@
 
     API_BASE_URL  the model's endpoint (default: https://router.huggingface.co/v1)
     MODEL_NAME    the model (default: Qwen/Qwen2.5-72B-Instruct)
-    HF_TOKEN      its key; else API_KEY, else OPENAI_API_KEY
+    HF_TOKEN      the key for Hugging Face
+    API_KEY       the key for any other endpoint; else OPENAI_API_KEY, else HF_TOKEN
     ENV_URL       a PatchBench server to play on (default: play in this process)
 
 Standard output carries only [START], [STEP] and [END] lines.
@@ -18,6 +19,7 @@ from statistics import fmean
 from patchbench.errors import InputError, PatchBenchError
 from patchbench.evaluation.endpoint import find_endpoint, model_name
 from patchbench.evaluation.records import AGENTS, Episode, Job, Settings, Turn
+from patchbench.evaluation.terminal import NO_TEMPERATURE
 from patchbench.evaluation.text import one_line, table
 from patchbench.tasks.index import open_index
 
@@ -102,6 +104,8 @@ def results(played: list[tuple[Episode, float]]) -> str:
 def run(args: argparse.Namespace) -> int:
     started = time.time()
     endpoint = find_endpoint() if args.agent == "model" else None
+    if endpoint and endpoint.warning:
+        print(f"inference.py: warning: {endpoint.warning}", file=sys.stderr)
     settings = Settings(args.agent, model=model_name() if endpoint else "")
     env_url = (os.environ.get("ENV_URL", "").strip() or None) if endpoint else None
     if env_url and (args.task or args.split):
@@ -126,6 +130,8 @@ def run(args: argparse.Namespace) -> int:
             )
         played.append((episode, log.mean_reward))
     print(results(played), file=sys.stderr)
+    if "temperature" in player.refused:
+        print(NO_TEMPERATURE, file=sys.stderr)
     return int(any(episode.error for episode, _ in played))
 
 

@@ -60,6 +60,8 @@ def run(args: argparse.Namespace) -> int:
     _check_numbers(args)
     tasks = _tasks(args)
     endpoint = find_endpoint(args.base_url) if args.agent == "model" else None
+    if endpoint and endpoint.warning:
+        print(f"patchbench: warning: {endpoint.warning}", file=sys.stderr)
     plan = Plan(_settings(args, endpoint), tasks)
     with open_folder(args.out, plan) as folder:
         if folder.jobs():

@@ -48,6 +48,8 @@ class Conversation:
         # Chat templates expect earlier thinking to be left out, and some refuse an empty message.
         said = without_thinking(reply.text)[0].strip()
         message: ChatMessage = {"role": "assistant", "content": said or "(no text)"}
+        if self.tools:
+            message |= _thoughts(reply)
         if reply.calls:
             message["content"] = said
             message["tool_calls"] = [
@@ -55,6 +57,7 @@ class Conversation:
                     "id": call.id,
                     "type": "function",
                     "function": {"name": call.name, "arguments": _sendable(call.arguments)},
+                    **call.thoughts,
                 }
                 for call in reply.calls
             ]
@@ -95,6 +98,13 @@ class Conversation:
             {"role": "system", "content": self.system},
             {"role": "user", "content": DROPPED * bool(dropped) + render(obs)},
         ]
+
+
+def _thoughts(reply: Reply) -> ChatMessage:
+    """A model that thinks between its tool calls refuses a history without that thinking."""
+    if reply.thoughts is None and reply.reasoning:
+        return {"reasoning_content": reply.reasoning}
+    return reply.thoughts or {}
 
 
 def _size(messages: list[ChatMessage]) -> int:

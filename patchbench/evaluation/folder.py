@@ -116,12 +116,13 @@ class RunFolder:
 
     def jobs(self) -> list[Job]:
         """The episodes that were never finished, or ended in an error."""
-        jobs = []
+        jobs, fingerprints = [], {task.id: task.fingerprint for task in self.plan.tasks}
         for key in _keys(self.plan):
             if key not in self._solved:
                 paid = self._paid.get(key, {})
                 unbroken = next(number for number in range(len(paid) + 1) if number not in paid)
-                jobs.append(Job(*key, tuple(paid[number] for number in range(unbroken))))
+                replies = tuple(paid[number] for number in range(unbroken))
+                jobs.append(Job(*key, replies, fingerprints[key[0]]))
         return jobs
 
     def append(self, event: PaidReply | Episode) -> None:

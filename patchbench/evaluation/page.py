@@ -8,9 +8,11 @@ import jinja2
 from patchbench.evaluation import terminal
 from patchbench.evaluation.records import Episode, Run
 from patchbench.evaluation.summary import Figures
-from patchbench.limits import PAGE_TEXT_CHARS
+from patchbench.limits import PAGE_DIFF_LINES, PAGE_TEXT_CHARS
 
 LINE_CLASSES = {"+": "add", "-": "del", "@": "hunk"}
+HEADERS = ("--- a/", "+++ b/", "--- /dev/null", "+++ /dev/null", "diff ", "new ", "deleted ")
+CUT = "[Cut here; episodes.jsonl holds the rest.]"
 
 
 def page(run: Run, figures: Figures) -> bytes:
@@ -43,11 +45,14 @@ def _outcome(episode: Episode) -> str:
 def _cut(text: str) -> str:
     if len(text) <= PAGE_TEXT_CHARS:
         return text
-    return text[:PAGE_TEXT_CHARS] + "\n[Cut here; episodes.jsonl holds the rest.]"
+    return f"{text[:PAGE_TEXT_CHARS]}\n{CUT}"
 
 
 def _diff_lines(diff: str) -> list[tuple[str, str]]:
+    lines = diff.removesuffix("\n").split("\n")
+    if len(lines) > PAGE_DIFF_LINES:
+        lines[PAGE_DIFF_LINES:] = [CUT]
     return [
-        ("file" if line.startswith(("--- a/", "+++ b/")) else LINE_CLASSES.get(line[:1], ""), line)
-        for line in diff.removesuffix("\n").split("\n")
+        ("file" if line.startswith(HEADERS) else LINE_CLASSES.get(line[:1], ""), _cut(line))
+        for line in lines
     ]

@@ -1,25 +1,25 @@
 """The agent loop that `inference.py` and `patchbench eval` share. Nothing here writes a file."""
 
-import difflib
 import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from patchbench.client import PatchBenchClient
 from patchbench.environment import PatchBenchEnv
-from patchbench.errors import PatchBenchError
+from patchbench.errors import PatchBenchError, TaskError
 from patchbench.evaluation.agents import Agent, FixedAgent, ModelAgent
 from patchbench.evaluation.chat import Chat, EndpointError
 from patchbench.evaluation.conversation import Conversation
+from patchbench.evaluation.diffs import unified_diff
 from patchbench.evaluation.endpoint import Endpoint
 from patchbench.evaluation.records import Episode, Fault, Job, PaidReply, Settings, Turn
 from patchbench.evaluation.text import one_line
 from patchbench.grading.grader import Grader
-from patchbench.limits import DIFFED_LINES, MODEL_SECONDS
+from patchbench.limits import MODEL_SECONDS
 from patchbench.models import PatchBenchAction, PatchBenchObservation
 from patchbench.prompts import render, render_feedback
 
@@ -35,6 +35,7 @@ class Player:
     timeout: float = MODEL_SECONDS
     deadline: float = math.inf  # by `time.time`
     grader: Grader | None = None  # where patches go, if not to this machine's
+    refused: set[str] = field(default_factory=set, compare=False)  # as in `Chat`
 
 
 def play(
@@ -55,6 +56,9 @@ def play(
     try:
         with _environment(player) as env:
             first = obs = env.reset(task_id=job.task_id)
+            if job.fingerprint and isinstance(env, PatchBenchEnv):
+                if env.episode.task.fingerprint != job.fingerprint:
+                    raise TaskError("the task has changed since the run began")
             agent = _agent(player, job, env, on_reply, stop or threading.Event())
             episode = replace(episode, system=agent.system, prompt=render(obs))
             while not obs.done and not episode.error:
@@ -71,7 +75,7 @@ def play(
                     obs.info["score"],
                     obs.test_output,
                     render_feedback(obs),
-                    _diff(before, _sources(env, obs)),
+                    unified_diff(before, _sources(env, obs)),
                 )
                 turns.append(turn)
                 on_turn(turn)
@@ -146,7 +150,9 @@ def _agent(
         assert isinstance(env, PatchBenchEnv), "a server never reveals the reference"
         return FixedAgent(player.settings.agent, env.episode.task)
     return ModelAgent(
-        Chat(player.endpoint, player.settings, player.timeout, player.deadline, stop),
+        Chat(
+            player.endpoint, player.settings, player.timeout, player.deadline, stop, player.refused
+        ),
         Conversation(player.settings),
         job.paid,
         lambda number, reply: on_reply(PaidReply(job.task_id, job.attempt, number, reply)),
@@ -157,17 +163,6 @@ def _sources(env: PatchBenchEnv | RemoteEnv, obs: PatchBenchObservation) -> Mapp
     if isinstance(env, PatchBenchEnv):
         return env.episode.sources
     return {obs.path: obs.buggy_code} if obs.path else {}
-
-
-def _diff(before: Mapping[str, str], after: Mapping[str, str]) -> str:
-    lines: list[str] = []
-    for path in sorted(path for path in after if after[path] != before[path]):
-        old, new = (files[path].removesuffix("\n").split("\n") for files in (before, after))
-        if len(new) + len(old) > DIFFED_LINES:
-            lines.append(f"{path} is too long to compare; the stored action holds the change.")
-        else:
-            lines += difflib.unified_diff(old, new, f"a/{path}", f"b/{path}", lineterm="")
-    return "".join(line + "\n" for line in lines)
 
 
 def _total(counts: list[int | None]) -> int | None:

@@ -1,6 +1,6 @@
 """What a run stores. Plain, picklable values; a change that old runs cannot meet bumps FORMAT."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 FORMAT = 1
@@ -47,6 +47,7 @@ class Call:
     id: str
     name: str
     arguments: str
+    thoughts: dict[str, Any] = field(default_factory=dict)  # as in `Reply`
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,9 @@ class Reply:
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     dropped: int = 0  # earlier exchanges left out of the request, to fit the context
+    # The fields that held its thinking, as they came, to send back. None where they were not kept.
+    thoughts: dict[str, Any] | None = None
+    without_temperature: bool = False  # The model refused one, so it sampled at its own.
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +126,7 @@ class Job:
     task_id: str
     attempt: int = 0
     paid: tuple[Reply, ...] = ()
+    fingerprint: str | None = None  # that the task must have
 
 
 @dataclass(frozen=True, slots=True)

@@ -79,6 +79,7 @@ def _groups(played: Played, field: str, first: Sequence[str] = ()) -> dict[str, 
 def summarize(run: Run) -> Figures:
     played, attempts = _played(run), run.plan.settings.attempts
     counted = [episode for episodes in played.values() for episode in episodes]
+    replies = [turn.reply for episode in counted for turn in episode.turns if turn.reply]
     faults = [episode.error for episode in run.episodes if episode.error]
     rates = _by_task(played, "solved").values()
     sizes = sorted({attempts, *(k for k in USUAL_K if k < attempts)})
@@ -106,7 +107,8 @@ def summarize(run: Run) -> Figures:
         "never_solved": sum(rate == 0 for rate in rates),
         "ends": dict(Counter(episode.end for episode in counted)),
         "statuses": dict(Counter(t.status for e in counted for t in e.turns if t.status)),
-        "cut_off_replies": sum(t.reply.cut_off for e in counted for t in e.turns if t.reply),
+        "cut_off_replies": sum(reply.cut_off for reply in replies),
+        "replies_without_temperature": sum(reply.without_temperature for reply in replies),
         "by_difficulty": _groups(played, "difficulty", DIFFICULTIES),
         "by_category": _groups(played, "category"),
     }

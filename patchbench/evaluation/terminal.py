@@ -7,6 +7,7 @@ from patchbench.evaluation.text import counted, one_line, table
 
 PERCENT, SCORE = "{:.1%}", "{:.3f}"
 FEW_PROGRAMS = 10
+NO_TEMPERATURE = "The model refused the temperature, so it was asked without one and used its own."
 
 
 def shown(value: float | None, interval: Sequence[float] | None, form: str) -> tuple[str, str]:
@@ -59,6 +60,8 @@ def warnings(figures: Figures) -> list[str]:
         notes.append("Repeat the `patchbench eval` command to finish the run.")
     if figures["cut_off_replies"]:
         notes.append(f"Replies cut off at their length limit: {figures['cut_off_replies']}.")
+    if figures["replies_without_temperature"]:
+        notes.append(NO_TEMPERATURE)
     return notes
 
 

@@ -7,9 +7,8 @@ from email.utils import formatdate
 import pytest
 from scripted_endpoint import Response, completion, failure, in_order
 
-from patchbench.errors import InputError
-from patchbench.evaluation.chat import Chat, EndpointError, retry_after
-from patchbench.evaluation.endpoint import DEFAULT_URL, Endpoint, find_endpoint
+from patchbench.evaluation.chat import Chat, ContextError, EndpointError, retry_after
+from patchbench.evaluation.endpoint import Endpoint, find_endpoint
 from patchbench.evaluation.play import Player
 from patchbench.evaluation.records import Job, Settings
 from patchbench.limits import MODEL_TRIES
@@ -28,6 +27,7 @@ def ask(timeout=30, deadline=math.inf):
         Response(200, "<html>Bad gateway</html>"),
         Response(200, {"choices": []}),
         completion("half a rep", "error"),
+        completion("half a rep", "insufficient_system_resource"),
     ],
 )
 def test_passing_trouble_is_retried_and_lasting_trouble_is_reported(endpoint, trouble):
@@ -90,25 +90,70 @@ def test_loosely_compatible_answers_are_read(endpoint):
     assert reply.calls[0].arguments == '{"path": "a.py"}'
 
 
-def test_keys_are_taken_in_the_stated_order(endpoint, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "third")
-    monkeypatch.setenv("HF_TOKEN", " first\n")
-    ask()
-    monkeypatch.setenv("HF_TOKEN", "")
-    ask()
-    monkeypatch.delenv("API_KEY")
-    ask()
-    sent = [request.authorization for request in endpoint.requests]
-    assert sent == ["Bearer first", "Bearer sk-scripted-0123456789", "Bearer third"]
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "Unsupported value: 'temperature' does not support 0 with this model.",
+        "Unsupported parameter: 'temperature' is not supported with this model.",
+        "invalid temperature: only 1 is allowed for this model",
+    ],
+)
+def test_a_refused_temperature_is_left_out_and_the_reply_says_so(endpoint, refusal):
+    def reasoning_model(request):
+        if "max_tokens" in request.body:
+            return failure(400, "'max_tokens' is not supported. Use 'max_completion_tokens'.")
+        return failure(400, refusal) if "temperature" in request.body else "fine"
+
+    endpoint.script = reasoning_model
+    reply = ask()
+    assert (reply.text, reply.without_temperature, len(endpoint.requests)) == ("fine", True, 3)
 
 
-@pytest.mark.parametrize("url", ["", DEFAULT_URL + "/", DEFAULT_URL.upper()])
-def test_an_openai_key_is_never_meant_for_the_default_endpoint(endpoint, monkeypatch, url):
-    monkeypatch.delenv("API_KEY")
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-private")
-    monkeypatch.setenv("API_BASE_URL", url)
-    with pytest.raises(InputError, match="never sent"):
-        find_endpoint()
+def test_a_refusal_that_merely_quotes_the_temperature_does_not_drop_it_for_good(endpoint):
+    refused = set()
+    endpoint.script = in_order(failure(400, "bad request: {'temperature': 0}"))
+    chat = Chat(find_endpoint(), Settings(model="m"), 30, math.inf, threading.Event(), refused)
+    with pytest.raises(EndpointError, match="bad request"):
+        chat.ask([{"role": "user", "content": "hello"}], 50, [])
+    assert (refused, len(endpoint.requests)) == (set(), 2)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        failure(400, "Could not finish the message: max_tokens or model output limit was reached."),
+        completion("", "model_length"),
+    ],
+)
+def test_running_out_of_room_is_a_cut_off_reply(endpoint, answer):
+    endpoint.script = in_order(answer)
+    assert (ask().cut_off, len(endpoint.requests)) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        {"message": "Input tokens exceed the configured limit of 272000 tokens."},
+        {"message": "The input token count (9) exceeds the maximum number of tokens allowed (8)."},
+        {"message": "This model's maximum prompt length is 131072."},
+        {"message": "Range of input length should be [1, 997952]"},
+        {"message": "No.", "code": "context_length_exceeded"},
+    ],
+)
+def test_a_prompt_that_is_too_long_is_known_in_each_wording(endpoint, error):
+    endpoint.script = in_order(Response(400, {"error": error}))
+    with pytest.raises(ContextError):
+        ask()
+
+
+def test_calls_that_share_an_id_or_were_run_together_are_all_kept(endpoint):
+    arguments = ['{"path": "a"}', '{"path": "b"} {"path": "c"}', '{"path": "d"}{"path": ']
+    calls = [{"id": "call00001", "function": {"name": "read", "arguments": a}} for a in arguments]
+    endpoint.script = in_order(completion(None, tool_calls=calls))
+    read = ask().calls
+    paths = [f'{{"path": "{name}"}}' for name in "abcd"]
+    assert [call.arguments for call in read] == [*paths, '{"path": ']
+    assert len({call.id for call in read}) == 5
 
 
 def test_what_is_needed_to_play_can_be_sent_to_another_process(endpoint):

@@ -1,6 +1,7 @@
 """`patchbench eval` against scripted endpoints, with the real grader."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -257,3 +258,57 @@ def test_a_tasks_directory_with_no_split_plays_its_own_tasks(make_task, tasks_di
     out = str(tmp_path / "own")
     assert main(["eval", "--tasks", str(tasks_dir), "--agent", "noop", "--out", out]) == 0
     assert sorted(episode.task_id for episode in read_run(out).episodes) == ["one", "two"]
+
+
+def test_a_task_that_is_rebuilt_during_the_run_is_an_error(endpoint, out, make_task, tasks_dir):
+    make_task()
+
+    def rebuild(request):
+        shutil.rmtree(tasks_dir / "demo")
+        make_task(buggy="def double(x):\n    return x + 3 - 1\n")
+        return "GIVE UP"
+
+    endpoint.script = rebuild
+    options = ["--tasks", str(tasks_dir), "--attempts", "2", "--concurrency", "1"]
+    assert main(command(out, *options, tasks=["demo"])) == 1
+    first, second = episodes(out)
+    assert (first.error, len(endpoint.requests)) == (None, 1)
+    assert "has changed" in second.error.message
+
+
+def test_a_refused_temperature_is_found_out_once_and_recorded(endpoint, out, capsys):
+    refusal = failure(400, "Unsupported parameter: 'temperature'")
+    endpoint.script = lambda request: refusal if "temperature" in request.body else "GIVE UP"
+    assert main(command(out, "--concurrency", "1", tasks=EASY)) == 0
+    assert len(endpoint.requests) == 1 + 3
+    assert summarize(read_run(out))["replies_without_temperature"] == 3
+    assert "refused the temperature" in capsys.readouterr().out
+
+
+THOUGHTS = {"reasoning_content": "", "reasoning_details": [{"type": "encrypted", "data": "abc"}]}
+SIGNED_CALL = {
+    "id": "id0",
+    "type": "function",
+    "function": {"name": "read", "arguments": '{"path": "buggy_code.py"}'},
+    "extra_content": {"google": {"thought_signature": "c2ln"}},
+}
+
+
+def test_thinking_goes_back_with_its_calls_also_after_resuming(endpoint, out):
+    thinker = completion(None, tool_calls=[SIGNED_CALL], **THOUGHTS)
+    endpoint.script = in_order(thinker, failure(401), "GIVE UP")
+    assert [main(command(out, "--tools")) for _ in range(2)] == [1, 0]
+    expected = {"role": "assistant", "content": "", "tool_calls": [SIGNED_CALL], **THOUGHTS}
+    assert [request.messages[2] for request in endpoint.requests[1:]] == [expected] * 2
+
+
+def test_thinking_stays_away_from_a_server_that_does_not_take_it_back(endpoint, out):
+    def script(request):
+        if any("reasoning" in message for message in request.messages):
+            return failure(400, "'messages.2': property 'reasoning' is unsupported")
+        thinker = completion(None, tool_calls=[SIGNED_CALL], reasoning="Hmm.")
+        return thinker if request.turn < 2 else "GIVE UP"
+
+    endpoint.script = script
+    assert main(command(out, "--tools")) == 0
+    assert len(endpoint.requests) == 3 + 1

@@ -92,3 +92,15 @@ def test_the_example_agent_solves_a_task_in_twenty_lines(endpoint, monkeypatch, 
     runpy.run_path(str(example))
     assert capsys.readouterr().out.endswith("step 2: reward 0.9375, score 1.0\nsolved\n")
     assert len(example.read_text().splitlines()) <= 20
+
+
+def test_a_model_that_refuses_a_temperature_plays_with_the_hugging_face_token(
+    endpoint, inference, monkeypatch
+):
+    monkeypatch.delenv("API_KEY")
+    monkeypatch.setenv("HF_TOKEN", "hf_made_up")
+    refusal = failure(400, "Unsupported parameter: 'temperature'")
+    endpoint.script = lambda request: refusal if "temperature" in request.body else right()
+    status, lines, err = inference("--task", "medium_01")
+    assert (status, len(lines)) == (0, 3)
+    assert "HF_TOKEN is being sent to 127.0.0.1" in err and "refused the temperature" in err

@@ -22,6 +22,7 @@ class Request:
     authorization: str
     body: dict
     time: float
+    headers: dict
 
     @property
     def messages(self):
@@ -98,7 +99,8 @@ class ScriptedEndpoint(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request = Request(self.path, self.headers["Authorization"], body, time.monotonic())
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        request = Request(self.path, headers.get("authorization"), body, time.monotonic(), headers)
         self.server.requests.append(request)
         answer = self.server.script(request)
         if not isinstance(answer, Response):
