@@ -10,7 +10,7 @@ from patchbench import PatchBenchEnv, parse_action, render
 client, env = OpenAI(), PatchBenchEnv()
 obs = env.reset(task_id=sys.argv[1] if len(sys.argv) > 1 else "medium_01")
 messages = []
-while not obs.done:
+while not obs.done and obs.info["status"] != "grader_error":
     messages.append({"role": "user", "content": render(obs)})
     answer = client.chat.completions.create(model=os.environ["MODEL_NAME"], messages=messages)
     reply = answer.choices[0].message.content or ""

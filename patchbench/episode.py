@@ -104,7 +104,7 @@ class LiveEpisode:
             raise InputError(f"timeout_s must be a number above 0, not {timeout_s!r:.80}")
         seconds = min(timeout_s, max(COMMAND_SECONDS, 2 * self.task.record.seconds))
         result = self.workspace.run(command, seconds)
-        self._count_command()
+        self.count_command()
         return Answer(result.output, exit_code=result.exit_code)
 
     def _edit(self, edit: Edit) -> Answer:
@@ -114,10 +114,10 @@ class LiveEpisode:
             answer = Answer(_summary(changes), ignored=ignored)
         except (BadEdit, InputError) as refusal:
             answer = _refused(refusal)
-        self._count_command()
+        self.count_command()
         return answer
 
-    def _count_command(self) -> None:
+    def count_command(self) -> None:
         self.ungraded = graded_changes(self.task, self.workspace.changes()[0])[0] != self.graded
         self.commands += 1
         if self.commands > FREE_COMMANDS:

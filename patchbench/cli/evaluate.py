@@ -5,6 +5,8 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from patchbench.errors import InputError
@@ -14,7 +16,7 @@ from patchbench.limits import ATTEMPTS, CONCURRENT_EPISODES, MODEL_SECONDS
 
 if TYPE_CHECKING:
     from patchbench.evaluation.folder import RunFolder
-    from patchbench.grading.grader import Grader
+    from patchbench.evaluation.play import Player
 
 DEFAULTS = Settings()
 SAMPLING_TEMPERATURE = 0.7
@@ -31,8 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--base-url", metavar="U", help="its OpenAI-compatible endpoint (default: $API_BASE_URL)")
     add("--attempts", metavar="K", type=int, default=1, help="episodes a task (default: 1)")
     add("--concurrency", metavar="N", type=int, default=8, help="episodes at once (default: 8)")
-    add("--ray", metavar="ADDRESS", help="grade on this Ray cluster; `local` starts one")
+    add("--ray", metavar="ADDRESS", help="use this Ray cluster; `local` starts one")
     add("--tools", action="store_true", help="offer the actions as tools, not only as text")
+    add("--shell", action="store_true", help="let the model run commands, and submit when done")
     add(
         "--temperature",
         metavar="T",
@@ -56,6 +59,7 @@ def run(args: argparse.Namespace) -> int:
     from patchbench.evaluation.folder import open_folder, read_run
     from patchbench.evaluation.summary import summarize
     from patchbench.evaluation.terminal import report_text
+    from patchbench.workspace import shell_support
 
     _check_numbers(args)
     tasks = _tasks(args)
@@ -63,6 +67,8 @@ def run(args: argparse.Namespace) -> int:
     if endpoint and endpoint.warning:
         print(f"patchbench: warning: {endpoint.warning}", file=sys.stderr)
     plan = Plan(_settings(args, endpoint), tasks)
+    if plan.settings.shell and not args.ray and (cause := shell_support()):
+        raise InputError(f"--shell cannot be used here, because {cause}; leave it out")
     with open_folder(args.out, plan) as folder:
         if folder.jobs():
             try:
@@ -77,27 +83,28 @@ def run(args: argparse.Namespace) -> int:
 
 
 @contextmanager
-def _grader(ray_address: str | None) -> Iterator["Grader"]:
-    """Only grading goes to a cluster: the key and the paid replies stay in this process."""
+def _placed(player: "Player", ray_address: str | None) -> Iterator["Player"]:
+    """Only environments go to a cluster: the key and the paid replies stay in this process."""
     if ray_address is None:
-        from patchbench.grading.grader import shared_grader
-
-        yield shared_grader()
+        yield player
         return
     from patchbench.integrations.ray import RayGrader, connect
+    from patchbench.integrations.ray.episode import RayEpisode
 
     with connect(ray_address):
-        yield RayGrader()
+        grader = RayGrader()
+        yield replace(player, grader=grader, shell_host=partial(RayEpisode, grader))
 
 
 def _play(args: argparse.Namespace, folder: "RunFolder", endpoint: Endpoint | None) -> None:
     from patchbench.evaluation.driver import drive
     from patchbench.evaluation.play import Player
+    from patchbench.grading.grader import shared_grader
 
-    with _grader(args.ray) as grader:
-        grader.isolation()  # If patches cannot be graded, say so before paying for any.
-        settings = folder.plan.settings
-        player = Player(settings, endpoint, args.tasks, timeout=args.timeout, grader=grader)
+    local = Player(folder.plan.settings, endpoint, args.tasks, timeout=args.timeout)
+    with _placed(local, args.ray) as player:
+        # If patches cannot be graded, say so before paying for any.
+        (player.grader or shared_grader()).isolation()
         drive(folder, player, args.concurrency)
 
 
@@ -152,4 +159,5 @@ def _settings(args: argparse.Namespace, endpoint: Endpoint | None) -> Settings:
         max_tokens=args.max_tokens or min(DEFAULTS.max_tokens, args.context // 2),
         context=args.context,
         tools=args.tools,
+        shell=args.shell,
     )

@@ -9,6 +9,9 @@ import openai
 from patchbench import __version__
 from patchbench.evaluation.endpoint import Endpoint, is_openais
 
+# By the last, the client knows to hand back an answer unparsed.
+KEPT = ("Authorization", "Content-Length", "X-Stainless-Raw-Response")
+
 
 @lru_cache(maxsize=4)
 def client_for(endpoint: Endpoint) -> openai.OpenAI:
@@ -38,5 +41,5 @@ def _keep_to_plain_headers(request: httpx2.Request) -> None:
         "Content-Type": "application/json",
         "User-Agent": f"patchbench/{__version__}",
     }
-    kept = (name for name in ("Authorization", "Content-Length") if name in request.headers)
+    kept = (name for name in KEPT if name in request.headers)
     request.headers = httpx2.Headers(plain | {name: request.headers[name] for name in kept})

@@ -5,20 +5,22 @@ from dataclasses import dataclass
 
 from patchbench.evaluation.chat import ChatMessage
 from patchbench.evaluation.records import Reply, Settings
+from patchbench.evaluation.shell import prompt_for_tools
+from patchbench.evaluation.shortening import SHORTEST_OUTPUT_CHARS, fitted, size
 from patchbench.models import PatchBenchObservation
-from patchbench.prompts import SYSTEM_PROMPT, render, render_feedback
+from patchbench.prompts import SHELL_SYSTEM_PROMPT, SYSTEM_PROMPT, render
 from patchbench.prompts.structured import decode
 from patchbench.prompts.tokens import without_thinking
-from patchbench.tools import FOR_CHAT
+from patchbench.tools import FOR_CHAT, FOR_SHELL
 
 # No tokenizer is at hand. Code runs at about 3.5; where this guess is too kind, `shrink` mends it.
 CHARS_PER_TOKEN = 3
 SHORTEST_REPLY_TOKENS = 256
-SHORTEST_OUTPUT_CHARS = 500
 USE_TOOLS = (
     " Act by calling the tools, which do the same as the text forms that the task describes."
 )
 DROPPED = "(Earlier turns are left out. Patches that were applied are still in place.)\n\n"
+DROPPED_IN_SHELL = "\n\n(Your first turns are left out. Their changes to files are still there.)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,16 +34,25 @@ class ChatRequest:
     messages: list[ChatMessage]
     max_tokens: int
     dropped: int
+    shortened: int = 0
 
 
 class Conversation:
-    """When it outgrows the context, it starts from a later observation, rendered in full."""
+    """When it outgrows the context, it starts from a later observation, rendered in full.
 
-    def __init__(self, settings: Settings) -> None:
+    No observation sums up the work done in a shell, so there the first stays and the rest is cut.
+    """
+
+    def __init__(self, settings: Settings, first: PatchBenchObservation) -> None:
+        self.shell, self._first = settings.shell, first
         self.system = SYSTEM_PROMPT + USE_TOOLS * settings.tools
-        self.tools = [tool.as_function() for tool in FOR_CHAT] if settings.tools else []
+        if settings.shell:
+            self.system = SHELL_SYSTEM_PROMPT
+        offered = FOR_SHELL if settings.shell else FOR_CHAT
+        self.tools = [tool.as_function() for tool in offered] if settings.tools else []
+        self.prompt = self._render(first)
         self._max_tokens = settings.max_tokens
-        self._room = (settings.context - settings.max_tokens) * CHARS_PER_TOKEN - _size(self.tools)
+        self._room = (settings.context - settings.max_tokens) * CHARS_PER_TOKEN - size(self.tools)
         self._exchanges: list[Exchange] = []
 
     def add_reply(self, before: PatchBenchObservation, reply: Reply) -> None:
@@ -63,28 +74,37 @@ class Conversation:
             ]
         self._exchanges.append(Exchange(before, [message]))
 
-    def add_result(self, obs: PatchBenchObservation, call_id: str | None) -> None:
+    def add_result(self, feedback: str, call_id: str | None) -> None:
         role = {"role": "user"} if call_id is None else {"role": "tool", "tool_call_id": call_id}
-        self._exchanges[-1].messages.append({**role, "content": render_feedback(obs)})
+        self._exchanges[-1].messages.append({**role, "content": feedback})
 
     def request(self, obs: PatchBenchObservation) -> ChatRequest:
-        """The longest tail of the conversation that fits."""
+        """The most of the conversation that fits."""
+        if self.shell:
+            return self._shortened()
         for dropped, first in enumerate(self._exchanges):
             tail = [message for later in self._exchanges[dropped:] for message in later.messages]
             messages = self._opening(first.before, dropped) + tail
-            if _size(messages) <= self._room:
+            if size(messages) <= self._room:
                 return ChatRequest(messages, self._max_tokens, dropped)
         dropped = len(self._exchanges)
-        excess = _size(self._opening(obs, dropped)) - self._room
-        kept = max(SHORTEST_OUTPUT_CHARS, len(obs.test_output) - excess - 40)
-        if excess > 0 and kept < len(obs.test_output):
-            obs = obs.model_copy(update={"test_output": obs.test_output[:kept] + "\n[Cut to fit.]"})
-        return ChatRequest(self._opening(obs, dropped), self._max_tokens, dropped)
+        return ChatRequest(self._opening(obs, dropped, self._room), self._max_tokens, dropped)
+
+    def _shortened(self) -> ChatRequest:
+        exchanges = [exchange.messages for exchange in self._exchanges]
+        # The first test output is the oldest output of all, so it is the first to be cut.
+        room = self._room - sum(map(size, exchanges))
+        left = self._room - size(self._opening(self._first, 0, room))
+        tail, dropped, shortened = fitted(exchanges, left)
+        if dropped:
+            tail, dropped, shortened = fitted(exchanges, left - size([{"": DROPPED_IN_SHELL}]))
+        messages = self._opening(self._first, dropped, room) + tail
+        return ChatRequest(messages, self._max_tokens, dropped, shortened)
 
     def shrink(self, obs: PatchBenchObservation, refused: ChatRequest) -> bool:
         """Ask for less than the request that was too long. False if there is no less."""
-        self._room = min(self._room, _size(refused.messages) * 3 // 4)
-        if _size(self.request(obs).messages) < _size(refused.messages):
+        self._room = min(self._room, size(refused.messages) * 3 // 4)
+        if size(self.request(obs).messages) < size(refused.messages):
             return True
         if self._max_tokens <= SHORTEST_REPLY_TOKENS:
             return False
@@ -93,11 +113,23 @@ class Conversation:
         self._room += self._max_tokens * CHARS_PER_TOKEN
         return True
 
-    def _opening(self, obs: PatchBenchObservation, dropped: int) -> list[ChatMessage]:
-        return [
-            {"role": "system", "content": self.system},
-            {"role": "user", "content": DROPPED * bool(dropped) + render(obs)},
-        ]
+    def _opening(
+        self, obs: PatchBenchObservation, dropped: int, room: int | None = None
+    ) -> list[ChatMessage]:
+        """With `room`, the test output is cut as far as that takes."""
+        prompt = self._render(obs)
+        if dropped:
+            prompt = prompt + DROPPED_IN_SHELL if self.shell else DROPPED + prompt
+        messages = [{"role": "system", "content": self.system}, {"role": "user", "content": prompt}]
+        if room is not None and (excess := size(messages) - room) > 0:
+            kept = max(SHORTEST_OUTPUT_CHARS, len(obs.test_output) - excess - 40)
+            if kept < len(obs.test_output):
+                cut = obs.test_output[:kept] + "\n[Cut to fit.]"
+                return self._opening(obs.model_copy(update={"test_output": cut}), dropped)
+        return messages
+
+    def _render(self, obs: PatchBenchObservation) -> str:
+        return prompt_for_tools(obs) if self.shell and self.tools else render(obs, shell=self.shell)
 
 
 def _thoughts(reply: Reply) -> ChatMessage:
@@ -105,10 +137,6 @@ def _thoughts(reply: Reply) -> ChatMessage:
     if reply.thoughts is None and reply.reasoning:
         return {"reasoning_content": reply.reasoning}
     return reply.thoughts or {}
-
-
-def _size(messages: list[ChatMessage]) -> int:
-    return len(json.dumps(messages, ensure_ascii=False))
 
 
 def _sendable(arguments: str) -> str:

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from patchbench.evaluation.folder import RunFolder
+from patchbench.evaluation.folder import Progress, RunFolder
 from patchbench.evaluation.play import Player
-from patchbench.evaluation.records import Episode, PaidReply
+from patchbench.evaluation.records import Episode
 from patchbench.evaluation.threads import play_in_threads
 from patchbench.limits import ERRORS_IN_A_ROW
 
@@ -26,11 +26,11 @@ def drive(folder: RunFolder, player: Player, concurrency: int) -> None:
     stop, turn = threading.Event(), threading.Lock()
     errors = streak = 0
 
-    def record(event: PaidReply | Episode) -> None:
+    def record(event: Progress | Episode) -> None:
         nonlocal errors, streak
         with turn:
             folder.append(event)
-            if isinstance(event, PaidReply):
+            if not isinstance(event, Episode):
                 return
             errors += event.error is not None
             streak = streak + 1 if event.error else 0

@@ -3,25 +3,38 @@
 import fcntl
 import json
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from io import FileIO
+from itertools import count, takewhile
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import TypeAdapter
 
 from patchbench import __version__
 from patchbench.errors import InputError
-from patchbench.evaluation.records import FORMAT, Episode, Job, PaidReply, Plan, Reply, Run
+from patchbench.evaluation.records import (
+    FORMATS,
+    Episode,
+    Job,
+    PaidReply,
+    Plan,
+    Reply,
+    Run,
+    ToldTurn,
+)
 
 PLAN = "run.json"
 EPISODES = "episodes.jsonl"
 REPLIES = "replies.jsonl"
 
 T = TypeVar("T")
-READERS: dict[type, TypeAdapter[Any]] = {k: TypeAdapter(k) for k in (Plan, Episode, PaidReply)}
+Progress = PaidReply | ToldTurn  # of an episode that is under way
+_PLAN, _EPISODE = TypeAdapter(Plan), TypeAdapter(Episode)
+_PROGRESS: TypeAdapter[Progress] = TypeAdapter(Progress)
 
 
 class UnwritableError(Exception):
@@ -34,9 +47,9 @@ def read_run(folder: str | os.PathLike[str]) -> Run:
     if not os.path.isfile(path / PLAN):
         raise InputError(f"{path} holds no {PLAN}; name a folder made by `patchbench eval --out`")
     try:
-        plan = _parse(Plan, (path / PLAN).read_bytes(), str(path / PLAN))
+        plan = _parse(_PLAN, (path / PLAN).read_bytes(), str(path / PLAN))
         latest: dict[tuple[str, int], Episode] = {}
-        for episode in _read_log(Episode, path / EPISODES):
+        for episode in _read_log(_EPISODE, path / EPISODES):
             key = episode.task_id, episode.attempt
             if key not in latest or latest[key].error:
                 latest[key] = episode
@@ -50,18 +63,17 @@ def _keys(plan: Plan) -> list[tuple[str, int]]:
     return [(task.id, attempt) for attempt in range(plan.settings.attempts) for task in plan.tasks]
 
 
-def _parse(kind: type[T], data: bytes, where: str) -> T:
+def _parse(kind: TypeAdapter[T], data: bytes, where: str) -> T:
     try:
         fields = json.loads(data)
         version = fields["format"]
-        if version == FORMAT:
-            value: T = READERS[kind].validate_python(fields)
-            return value
+        if version in FORMATS:
+            return kind.validate_python(fields)
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError(f"{where} is damaged; restore it, or delete it and resume") from None
     raise InputError(
-        f"{where} has format {version!r:.20} and this PatchBench reads {FORMAT}; use the version "
-        "that wrote it"
+        f"{where} has format {version!r:.20} and this PatchBench reads up to {FORMATS[-1]}; use "
+        "the version that wrote it"
     )
 
 
@@ -76,7 +88,7 @@ def _is_torn(line: bytes) -> bool:
     return False
 
 
-def _read_log(kind: type[T], path: Path) -> Iterator[T]:
+def _read_log(kind: TypeAdapter[T], path: Path) -> Iterator[T]:
     if path.exists():
         with path.open("rb") as lines:
             for number, line in enumerate(lines, 1):
@@ -105,10 +117,15 @@ class RunFolder:
         self._failure: str | None = None
         finished = (episode for episode in read_run(path).episodes if not episode.error)
         self._solved = {(e.task_id, e.attempt): e.solved for e in finished}
-        self._paid: dict[tuple[str, int], dict[int, Reply]] = {}
-        for paid in _read_log(PaidReply, path / REPLIES):
-            if (key := (paid.task_id, paid.attempt)) not in self._solved:
-                self._paid.setdefault(key, {})[paid.number] = paid.reply
+        self._paid: defaultdict[tuple[str, int], dict[int, Reply]] = defaultdict(dict)
+        self._told: defaultdict[tuple[str, int], dict[int, ToldTurn]] = defaultdict(dict)
+        for note in _read_log(_PROGRESS, path / REPLIES):
+            if (key := (note.task_id, note.attempt)) in self._solved:
+                continue
+            if isinstance(note, PaidReply):
+                self._paid[key][note.number] = note.reply
+            else:
+                self._told[key][note.number] = note
 
     @property
     def solved(self) -> int:
@@ -116,28 +133,31 @@ class RunFolder:
 
     def jobs(self) -> list[Job]:
         """The episodes that were never finished, or ended in an error."""
-        jobs, fingerprints = [], {task.id: task.fingerprint for task in self.plan.tasks}
-        for key in _keys(self.plan):
-            if key not in self._solved:
-                paid = self._paid.get(key, {})
-                unbroken = next(number for number in range(len(paid) + 1) if number not in paid)
-                replies = tuple(paid[number] for number in range(unbroken))
-                jobs.append(Job(*key, replies, fingerprints[key[0]]))
-        return jobs
+        fingerprints = {task.id: task.fingerprint for task in self.plan.tasks}
+        return [
+            Job(*key, _unbroken(self._paid[key]), fingerprints[key[0]], _unbroken(self._told[key]))
+            for key in _keys(self.plan)
+            if key not in self._solved
+        ]
 
-    def append(self, event: PaidReply | Episode) -> None:
+    def append(self, event: Progress | Episode) -> None:
         """Return once the record is on disk."""
         # After a failed write, a further one would bury the torn line in the middle of the log.
         if self._failure is None:
             try:
-                log = self._replies if isinstance(event, PaidReply) else self._episodes
-                _write(log, json.dumps({"format": FORMAT, **asdict(event)}) + "\n")
+                log = self._episodes if isinstance(event, Episode) else self._replies
+                fields = {"format": self.plan.settings.format, **asdict(event)}
+                _write(log, json.dumps(fields) + "\n")
             except OSError as error:
                 self._failure = error.strerror or str(error)
         if self._failure is not None:
             raise UnwritableError(self._failure)
         if isinstance(event, Episode) and not event.error:
             self._solved[event.task_id, event.attempt] = event.solved
+
+
+def _unbroken(numbered: dict[int, T]) -> tuple[T, ...]:
+    return tuple(numbered[number] for number in takewhile(numbered.__contains__, count()))
 
 
 def _write(file: FileIO, text: str) -> None:
@@ -182,7 +202,7 @@ def open_folder(folder: str | os.PathLike[str], plan: Plan) -> Iterator[RunFolde
 
 def _settle_plan(path: Path, plan: Plan) -> None:
     if (path / PLAN).exists():
-        if change := _difference(_parse(Plan, (path / PLAN).read_bytes(), str(path / PLAN)), plan):
+        if change := _difference(_parse(_PLAN, (path / PLAN).read_bytes(), str(path / PLAN)), plan):
             raise InputError(
                 f"the run in {path} has other settings ({change}); repeat its command to resume "
                 "it, or choose another --out"
@@ -190,7 +210,7 @@ def _settle_plan(path: Path, plan: Plan) -> None:
         return
     if any(log.exists() and log.stat().st_size for log in (path / EPISODES, path / REPLIES)):
         raise InputError(f"{path} holds results but no {PLAN}; choose another --out")
-    fields = {"format": FORMAT, "patchbench": __version__, **asdict(plan)}
+    fields = {"format": plan.settings.format, "patchbench": __version__, **asdict(plan)}
     with FileIO(draft := path / f"{PLAN}.new", "w") as file:
         _write(file, json.dumps(fields, indent=1) + "\n")
     draft.replace(path / PLAN)

@@ -1,9 +1,10 @@
-"""What a run stores. Plain, picklable values; a change that old runs cannot meet bumps FORMAT."""
+"""What a run stores, as plain values. What an older version would misread needs a new format."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-FORMAT = 1
+# Format 2 adds the shell. A run without it is written in format 1, which more versions can read.
+FORMATS = (1, 2)
 AGENTS = ("model", "reference", "noop")
 
 
@@ -19,10 +20,15 @@ class Settings:
     max_tokens: int = 4096
     context: int = 32768
     tools: bool = False
+    shell: bool = False
 
     @property
     def name(self) -> str:
         return self.model or self.agent
+
+    @property
+    def format(self) -> int:
+        return 2 if self.shell else 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +70,7 @@ class Reply:
     # The fields that held its thinking, as they came, to send back. None where they were not kept.
     thoughts: dict[str, Any] | None = None
     without_temperature: bool = False  # The model refused one, so it sampled at its own.
+    shortened: int = 0  # the first exchanges, dropped ones included, whose outputs were left out
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +97,20 @@ class Turn:
     output: str
     feedback: str  # as the model was told
     diff: str = ""
+    exit_code: int | None = None  # of a command
+    idle: bool = False  # a view or a refused tool call, which the environment never saw
+    automatic: bool = False  # a submit that was made for the agent
+
+
+@dataclass(frozen=True, slots=True)
+class ToldTurn:
+    """A turn with the shell, noted before the model is told, since it may not repeat."""
+
+    task_id: str
+    attempt: int
+    number: int
+    turn: Turn  # without its reply
+    files: dict[str, tuple[int, str] | None] | None  # after a command, as `workspace.snapshots` has
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +138,7 @@ class Episode:
     system: str = ""
     prompt: str = ""
     turns: tuple[Turn, ...] = ()
+    diff: str = ""  # from the broken code to the code that the score is for
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +149,7 @@ class Job:
     attempt: int = 0
     paid: tuple[Reply, ...] = ()
     fingerprint: str | None = None  # that the task must have
+    told: tuple[ToldTurn, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,8 +12,9 @@ from typing import Any
 
 from patchbench.errors import InputError
 from patchbench.evaluation.intervals import Estimate, Values, amount, difference, share
-from patchbench.evaluation.records import FORMAT, Episode, Run, TaskFacts
+from patchbench.evaluation.records import Episode, Run, TaskFacts
 
+FORMAT = 1  # of the figures
 Figures = dict[str, Any]
 Played = dict[TaskFacts, list[Episode]]
 USUAL_K = (1, 2, 3, 4, 5, 8, 10, 16, 32, 64, 100)
@@ -79,7 +80,8 @@ def _groups(played: Played, field: str, first: Sequence[str] = ()) -> dict[str, 
 def summarize(run: Run) -> Figures:
     played, attempts = _played(run), run.plan.settings.attempts
     counted = [episode for episodes in played.values() for episode in episodes]
-    replies = [turn.reply for episode in counted for turn in episode.turns if turn.reply]
+    turns = [turn for episode in counted for turn in episode.turns]
+    replies = [turn.reply for turn in turns if turn.reply]
     faults = [episode.error for episode in run.episodes if episode.error]
     rates = _by_task(played, "solved").values()
     sizes = sorted({attempts, *(k for k in USUAL_K if k < attempts)})
@@ -106,8 +108,10 @@ def summarize(run: Run) -> Figures:
         "always_solved": sum(rate == 1 for rate in rates),
         "never_solved": sum(rate == 0 for rate in rates),
         "ends": dict(Counter(episode.end for episode in counted)),
-        "statuses": dict(Counter(t.status for e in counted for t in e.turns if t.status)),
+        "statuses": dict(Counter(turn.status for turn in turns if turn.status)),
         "cut_off_replies": sum(reply.cut_off for reply in replies),
+        "commands": sum(turn.exit_code is not None for turn in turns),
+        "automatic_submits": sum(turn.automatic for turn in turns),
         "replies_without_temperature": sum(reply.without_temperature for reply in replies),
         "by_difficulty": _groups(played, "difficulty", DIFFICULTIES),
         "by_category": _groups(played, "category"),

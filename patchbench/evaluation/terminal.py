@@ -79,6 +79,11 @@ def report_text(figures: Figures) -> str:
             f"Tasks solved at every attempt: {figures['always_solved']}; "
             f"at none: {figures['never_solved']}."
         )
+        if figures["settings"]["shell"]:
+            parts[-1] += (
+                f"\nCommands run: {figures['commands']:,}. Episodes submitted for the model: "
+                f"{figures['automatic_submits']:,}."
+            )
     return "\n\n".join(filter(None, [*parts, "\n".join(warnings(figures))]))
 
 

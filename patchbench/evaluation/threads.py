@@ -5,18 +5,19 @@ from collections import deque
 from collections.abc import Callable, Sequence
 
 from patchbench.evaluation.chat import Stopped
+from patchbench.evaluation.folder import Progress
 from patchbench.evaluation.play import Player, play
-from patchbench.evaluation.records import Episode, Job, PaidReply
+from patchbench.evaluation.records import Episode, Job
 
 
 def play_in_threads(
     player: Player,
     concurrency: int,
     jobs: Sequence[Job],
-    record: Callable[[PaidReply | Episode], None],
+    record: Callable[[Progress | Episode], None],
     stop: threading.Event,
 ) -> None:
-    """Pass each new reply and finished episode to `record`. After `stop`, start nothing new."""
+    """Pass each episode's progress and its end to `record`. After `stop`, start nothing new."""
     waiting = deque(jobs)
     failures: list[Exception] = []
 
@@ -27,7 +28,7 @@ def play_in_threads(
                     job = waiting.popleft()
                 except IndexError:
                     return
-                record(play(player, job, on_reply=record, stop=stop))
+                record(play(player, job, on_reply=record, stop=stop, on_told=record))
         except Stopped:
             return
         except Exception as failure:

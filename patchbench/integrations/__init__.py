@@ -1,1 +1,1 @@
-"""Adapters for TRL and Ray. Each needs the extra of its name."""
+"""Adapters for TRL, Ray and mini-swe-agent. Each needs the extra of its name."""

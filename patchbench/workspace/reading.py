@@ -100,7 +100,7 @@ class Reader:
             return known
         above, _, name = f"testbed/{path}".rpartition("/")
         with disk.opened(folder, above) as holder:
-            data = _bytes(holder, name, status)
+            data = read_bytes(holder, name, status)
             is_original = original is not None and data == original.data
             text = _text(data) if fits and not is_original else None
             if known and (text, is_original) != known[1:]:
@@ -114,7 +114,7 @@ def _is_followed(folder: str) -> bool:
     return is_plain(folder) and folder.count("/") < disk.DEEPEST
 
 
-def _bytes(folder: int, name: str, status: os.stat_result) -> bytes:
+def read_bytes(folder: int, name: str, status: os.stat_result) -> bytes:
     mode = stat.S_IMODE(status.st_mode)
     if not mode & stat.S_IRUSR:
         os.chmod(name, mode | stat.S_IRUSR, dir_fd=folder)

@@ -312,3 +312,28 @@ def test_thinking_stays_away_from_a_server_that_does_not_take_it_back(endpoint, 
     endpoint.script = script
     assert main(command(out, "--tools")) == 0
     assert len(endpoint.requests) == 3 + 1
+
+
+@pytest.mark.parametrize(("max_steps", "steps"), [(1, 1), (5, 2)])
+def test_the_second_of_two_edit_calls_counts_also_on_the_last_step(
+    endpoint, out, make_task, tasks_dir, max_steps, steps
+):
+    make_task(buggy="def double(x):\n    return x + 3\n", max_steps=max_steps)
+    halves = [{"edits": [{"search": old, "replace": new}]} for old, new in ("+*", "32")]
+    endpoint.script = in_order(tool_calls(*(("edit", half) for half in halves)))
+    assert main(command(out, "--tools", "--tasks", str(tasks_dir), tasks=["demo"])) == 0
+    assert (episodes(out)[0].solved, episodes(out)[0].steps) == (True, steps)
+
+
+def test_a_half_played_run_of_version_0_1_goes_on_with_its_reasoning(endpoint, out):
+    endpoint.script = in_order(failure(401), "GIVE UP")
+    assert main(command(out, "--tools")) == 1
+    plan = json.loads((out / "run.json").read_text())
+    del plan["settings"]["shell"]
+    (out / "run.json").write_text(json.dumps(plan))
+    reply = {"text": "", "calls": [{"id": "a", **SIGNED_CALL["function"]}], "reasoning": "Hmm."}
+    paid = {"format": 1, "task_id": "easy_01", "attempt": 0, "number": 0, "reply": reply}
+    (out / "replies.jsonl").write_text(json.dumps(paid) + "\n")
+    assert main(command(out, "--tools")) == 0
+    assert endpoint.requests[1].messages[2]["reasoning_content"] == "Hmm."
+    assert (plan["format"], len(endpoint.requests)) == (1, 2)

@@ -7,8 +7,9 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 import pytest
@@ -16,7 +17,7 @@ from scripted_endpoint import ScriptedEndpoint, fenced
 
 import patchbench
 from patchbench import load_task
-from patchbench.errors import InputError
+from patchbench.errors import InputError, UnmetNeedError
 from patchbench.evaluation.folder import read_run
 from patchbench.tasks.index import open_index
 
@@ -27,6 +28,7 @@ from ray.cluster_utils import Cluster  # noqa: E402
 
 from patchbench.integrations.ray import RayGrader, connect, grade_many  # noqa: E402
 from patchbench.integrations.ray.cluster import loopback_only  # noqa: E402
+from patchbench.integrations.ray.episode import RayEpisode  # noqa: E402
 
 CORE = [load_task(entry.id) for entry in open_index().entries("core")]
 SLOW_FIX = "import time\ntime.sleep(0.5)\ndef double(x):\n    return x * 2\n"
@@ -135,6 +137,58 @@ def test_eval_loses_and_repeats_nothing_when_a_node_is_killed(make_task, tasks_d
     assert len(model.requests) == 48
     assert episodes(tmp_path / "spread") == episodes(tmp_path / "alone")
     assert {(e.solved, e.steps) for e in episodes(tmp_path / "spread")} == {(True, 2)}
+
+
+def test_shell_episodes_keep_their_files_when_their_node_is_killed(make_task, tasks_dir, tmp_path):
+    make_task()
+    commands = ["echo $RANDOM$RANDOM >> /tmp/mark; cat /tmp/mark", "cat /tmp/mark"]
+    commands.insert(1, "sed -i 's/+/*/' buggy_code.py")
+    waiting, go_on = threading.Semaphore(0), threading.Event()
+
+    def script(request):
+        if request.turn == 2:
+            waiting.release()
+            go_on.wait()
+        return f"```bash\n{commands[request.turn]}\n```" if request.turn < 3 else "SUBMIT"
+
+    with ScriptedEndpoint(script) as model, two_nodes() as (cluster, worker):
+        options = ["--tasks", tasks_dir, "--shell", "--attempts", "6", "--ray", cluster.address]
+        run = evaluate(tmp_path / "run", *options, "--model", "scripted", "--base-url", model.url)
+        try:
+            assert all(waiting.acquire(timeout=300) for _ in range(6))
+            assert graders_on(worker), "the second node was never used"
+            assert not psutil.Process(run.pid).children(), "the driver ran something itself"
+            kill(worker)
+        finally:
+            go_on.set()
+        assert run.wait() == 0
+    assert len(model.requests) == 6 * 4
+    for episode in episodes(tmp_path / "run"):
+        assert episode.solved and "+    return x * 2" in episode.diff
+        assert episode.turns[2].output == episode.turns[0].output != ""
+
+
+def test_a_node_builds_the_environment_and_reports_progress(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATCHBENCH_CACHE", str(tmp_path / "author"))
+    task = locked_task()
+    monkeypatch.setenv("PATCHBENCH_CACHE", str(tmp_path / "node"))
+    with connect("local"):
+        monkeypatch.setenv("PATCHBENCH_CACHE", str(tmp_path / "driver"))
+        grader, progress = RayGrader(), []
+        env = patchbench.PatchBenchEnv(grader=grader)
+        env.start(task)
+        assert list((tmp_path / "node").rglob("pyvenv.cfg"))
+        verdict = grader.grade(task, task.solution, on_progress=lambda *now: progress.append(now))
+        assert verdict.solved and progress[-1] == (4, 4) and progress[0] < (4, 4)
+        with closing(RayEpisode(grader, task)) as episode:
+            where = patchbench.PatchBenchAction(bash="python -c 'import sys; print(sys.prefix)'")
+            assert str(tmp_path / "node") in episode.play(where).played.obs.test_output
+        lock = replace(task.project.lock, python="3.99")
+        with pytest.raises(UnmetNeedError, match=r"3\.99"):
+            RayGrader().prepare(
+                replace(task, project=replace(task.project, lock=lock), record=replace(task.record))
+            )
+    assert not (tmp_path / "driver").exists()
 
 
 def test_eval_on_an_embedded_cluster_equals_eval_without_one(tmp_path):

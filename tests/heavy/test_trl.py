@@ -24,6 +24,7 @@ from patchbench.prompts import rendering
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "grpo.py"
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+REWARDS = {"one reply": "patch_reward", "tools": "RepairEnvironment", "shell": "ShellEnvironment"}
 RIGHT, HALF = "x * 2", "6 if x == 3 else x + 2"
 PROBES = """
 from buggy_code import double
@@ -36,21 +37,24 @@ def probe_four():
 """
 
 
-def answer(expression, tools):
+def answer(expression, way):
     code = f"def double(x):\n    return {expression}\n"
-    if not tools:
+    if way == "one reply":
         return f"```python\n{code}```"
     call = {"name": "write", "arguments": {"path": "buggy_code.py", "text": code}}
+    if way == "shell":  # It never submits, so the adapter must.
+        command = f"sed -i 's/x + 2/{expression}/' buggy_code.py"
+        call = {"name": "bash", "arguments": {"command": command}}
     return f"<tool_call>\n{json.dumps(call)}\n</tool_call>"
 
 
-def save_torn_model(folder, tools):
+def save_torn_model(folder, way):
     """It gives one of the answers or none, then ends its turn."""
     # A small vocabulary, since nearly all of the trainer's time would go on logits.
     corpus = [inspect.getsource(module) for module in (environment, rendering, dataset)]
     tokenizer = AutoTokenizer.from_pretrained(TOKENIZER).train_new_from_iterator(corpus, 1000)
     tokenizer.chat_template = qwen2_5_chat_template  # The tokenizer's own has no tools.
-    answers = [answer(RIGHT, tools), answer(HALF, tools)]
+    answers = [answer(RIGHT, way), answer(HALF, way)]
     tokenizer.add_tokens(answers)
     ids, end = tokenizer.convert_tokens_to_ids(answers), tokenizer.eos_token_id
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
@@ -76,17 +80,16 @@ def save_torn_model(folder, tools):
     return model
 
 
-@pytest.mark.parametrize("tools", [False, True], ids=["one reply", "tools"])
-def test_grpo_takes_two_steps_on_the_rewards_of_the_grader(make_task, tasks_dir, tmp_path, tools):
+@pytest.mark.parametrize("way", REWARDS)
+def test_grpo_takes_two_steps_on_the_rewards_of_the_grader(make_task, tasks_dir, tmp_path, way):
     make_task(probes=PROBES)
-    before = save_torn_model(tmp_path / "model", tools)
+    before = save_torn_model(tmp_path / "model", way)
     out = tmp_path / "run"
     options = ["--split", "custom", "--tasks", tasks_dir, "--steps", "2", "--out", out]
-    subprocess.run(
-        [sys.executable, EXAMPLE, tmp_path / "model", *options, *["--tools"] * tools], check=True
-    )
+    flags = [] if way == "one reply" else [f"--{way}"]
+    subprocess.run([sys.executable, EXAMPLE, tmp_path / "model", *options, *flags], check=True)
     logged = pandas.concat(map(pandas.read_parquet, (out / "completions").glob("*.parquet")))
-    rewards = list(logged["RepairEnvironment" if tools else "patch_reward"])
+    rewards = list(logged[REWARDS[way]])
     said = [str(list(chat)) for chat in logged.completion]
     expected = [1 if RIGHT in text else 0.45 if HALF in text else 0 for text in said]
     assert len(rewards) == 16 and set(expected) == {0, 0.45, 1}

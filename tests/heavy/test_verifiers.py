@@ -15,12 +15,15 @@ pytestmark = pytest.mark.skipif(not VENV, reason="set VERIFIERS_VENV, as .ci/hea
 
 
 def stall_then_fix_one(request):
-    """Sends each bug back once. Then it fixes the task `mended`, and goes on stalling elsewhere."""
+    """It fixes `mended` after two useless replies, and stalls elsewhere, always amid prose."""
     obs = json.loads(request.messages[-1]["content"])["observation"]
     code = obs["buggy_code"]
-    if obs["task_id"] == "mended" and obs["step_number"]:
+    if obs["task_id"] == "mended":
         code = code.replace("x + 2", "x * 2")
-    message = {"role": "assistant", "content": json.dumps({"patched_code": code})}
+    reply = f"In {{a word}}:\n```json\n{json.dumps({'patched_code': code})}\n```\nThat is all."
+    if obs["task_id"] == "mended" and obs["step_number"] < 2:
+        reply = ["Let me think.", '{"read": "a.py", "give_up": true}'][obs["step_number"]]
+    message = {"role": "assistant", "content": reply}
     head = {"id": "reply", "created": 0, "model": "scripted"}
     usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
     choice = {"index": 0, "finish_reason": "stop"}
@@ -51,4 +54,4 @@ def test_verifiers_pays_for_the_fix_and_not_for_stalling(make_task, tasks_dir, t
         for trace in traces
     }
     assert rewards == {0: 1.0, 1: 0.0}
-    assert len(model.requests) == 2 + 3
+    assert len(model.requests) == 3 + 3

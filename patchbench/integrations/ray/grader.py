@@ -11,9 +11,16 @@ from typing import Any
 import ray
 
 from patchbench import __version__, patches
-from patchbench.errors import InputError, SandboxError
+from patchbench.errors import InputError, PatchBenchError, SandboxError
 from patchbench.grading.grader import Grader, Isolation
-from patchbench.integrations.ray.node import ShippedTask, actor_name, ask_this_node
+from patchbench.integrations.ray.node import (
+    POLL_SECONDS,
+    Progress,
+    ProgressBoard,
+    ShippedTask,
+    actor_name,
+    ask_this_node,
+)
 from patchbench.limits import RAY_RETRIES, WALL_SECONDS
 from patchbench.patches import Info, Patch
 from patchbench.tasks.task import Changes, ReferenceRecord, Task
@@ -40,9 +47,15 @@ class RayGrader(Grader):
         self._shipping = threading.Lock()
         self._shipped: weakref.WeakKeyDictionary[ReferenceRecord, Any] = weakref.WeakKeyDictionary()
         _graders.add(self)
-        self._task = ray.remote(ask_this_node).options(
-            num_cpus=1, max_retries=RAY_RETRIES, retry_exceptions=[ray.exceptions.RayActorError]
-        )
+        self._prepared: weakref.WeakSet[ReferenceRecord] = weakref.WeakSet()
+        self._wanted: dict[str, Hashable] = {}  # the client of each grade that is under way
+        self._board: Any = None
+        retry = {"max_retries": RAY_RETRIES, "retry_exceptions": [ray.exceptions.RayActorError]}
+        task = ray.remote(ask_this_node)
+        self._tasks = {
+            placing: task.options(num_cpus=1, scheduling_strategy=placing, **retry)
+            for placing in ("DEFAULT", "SPREAD")
+        }
 
     @property
     def connected(self) -> bool:
@@ -54,6 +67,16 @@ class RayGrader(Grader):
         # Asked afresh, since nodes come and go.
         return BACKLOG * max(1, int(ray.cluster_resources().get("CPU", 0)))
 
+    def prepare(self, task: Task) -> None:
+        """Have a node build what the task runs in. The others do when they first grade it.
+
+        Raises:
+            UnmetNeedError: if that node cannot grade the task.
+        """
+        if task.project.lock and task.record not in self._prepared:
+            self.ask_a_node("prepare", self.ship(task))
+            self._prepared.add(task.record)
+
     def grade(
         self,
         task: Task,
@@ -62,21 +85,44 @@ class RayGrader(Grader):
         on_progress: Callable[[int, int], None] | None = None,
     ) -> Verdict:
         """The verdict that a local grader gives; `grader_error` if the cluster fails for good."""
+        ticket = uuid.uuid4().hex
+        self._wanted[ticket] = client
         try:
-            verdict: Verdict = self._ask("grade", self._ship(task), dict(sources))
+            shipped = self.ship(task)
+            board = self._progress_board() if on_progress and task.project.lock else None
+            answer = self._send("grade", shipped, dict(sources), board, ticket)
+            while not ray.wait([answer], timeout=POLL_SECONDS)[0]:
+                if ticket not in self._wanted:
+                    ray.cancel(answer)
+                    return Verdict("grader_error", output="The caller stopped waiting.")
+                with suppress(ray.exceptions.RayError):  # The verdict does not depend on it.
+                    note = board and ray.get(board.take.remote(ticket), timeout=POLL_SECONDS)
+                    if note and on_progress:
+                        on_progress(*note)
+            graded: tuple[Verdict, Progress | None] = _result(answer)
         except SandboxError as error:
             log.error("grading %s failed: %s", task.id, error)
             return Verdict("grader_error", output=f"The grader failed, not the patch: {error}")
-        return verdict
+        finally:
+            self._wanted.pop(ticket, None)
+        if on_progress and graded[1]:
+            on_progress(*graded[1])
+        return graded[0]
+
+    def abandon(self, client: Hashable) -> None:
+        for ticket, owner in list(self._wanted.items()):
+            if owner == client:
+                self._wanted.pop(ticket, None)
 
     def isolation(self) -> Isolation:
         """That of whichever node Ray picks. Raises SandboxError if it cannot grade."""
-        level: Isolation = self._ask("isolation")
+        level: Isolation = self.ask_a_node("isolation")
         return level
 
     def close(self) -> None:
         """Stop the nodes' graders. A later grade starts them anew."""
         super().close()
+        self._board = None  # An actor ends with the last reference to it.
         owner, self._name = self._name, uuid.uuid4().hex
         for node in ray.nodes() if self.connected else ():
             # A node that graded nothing has no actor, and a dead one has nothing to stop.
@@ -91,22 +137,39 @@ class RayGrader(Grader):
         if not self.connected:
             raise SandboxError("the connection to Ray was closed; make a new RayGrader")
 
-    def _ship(self, task: Task) -> ShippedTask:
+    def ship(self, task: Task) -> ShippedTask:
         self._check_connected()
         with self._shipping:
             if task.record not in self._shipped:
                 self._shipped[task.record] = ray.put((task.project, task.record))
             return ShippedTask.of(task, self._shipped[task.record])
 
-    def _ask(self, method: str, *arguments: Any) -> Any:
+    def ask_a_node(self, method: str, *arguments: Any) -> Any:
+        """Call a method of `NodeGrader` on a node. Such calls are spread over the cluster."""
+        return _result(self._send(method, *arguments, placing="SPREAD"))
+
+    def _send(self, method: str, *arguments: Any, placing: str = "DEFAULT") -> Any:
         self._check_connected()
-        try:
-            return ray.get(self._task.remote(self._name, __version__, method, *arguments))
-        except ray.exceptions.RayError as error:
-            cause = str(error).strip().rpartition("\n")[2][:300]
-            if "No module named 'patchbench" in str(error):
-                cause = "a node lacks PatchBench; install it on every node"
-            raise SandboxError(f"Ray could not run the grader: {cause}") from None
+        return self._tasks[placing].remote(self._name, __version__, method, *arguments)
+
+    def _progress_board(self) -> Any:
+        with self._shipping:
+            if self._board is None:
+                self._board = ray.remote(ProgressBoard).options(num_cpus=0).remote()
+            return self._board
+
+
+def _result(answer: Any) -> Any:
+    try:
+        result = ray.get(answer)
+    except ray.exceptions.RayError as error:
+        cause = str(error).strip().rpartition("\n")[2][:300]
+        if "No module named 'patchbench" in str(error):
+            cause = "a node lacks PatchBench; install it on every node"
+        raise SandboxError(f"Ray could not run the grader: {cause}") from None
+    if isinstance(result, PatchBenchError):
+        raise result
+    return result
 
 
 def _job() -> tuple[str, str]:

@@ -2,22 +2,35 @@
 
 Each patch is a Ray task that takes one CPU, so Ray places it, and places it again if its node
 dies. The task only hands the patch to its node's one actor, which keeps the warm grader.
+A shell episode is placed in the same way, and then lives in that actor.
 """
 
+import math
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import ray
+from cachetools import TTLCache
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from patchbench import __version__
-from patchbench.errors import SandboxError
+from patchbench.errors import PatchBenchError, SandboxError
 from patchbench.grading.cpus import usable_cpus
 from patchbench.grading.grader import Grader, Isolation
-from patchbench.tasks.task import Project, ReferenceRecord, Task
+from patchbench.limits import CONCURRENT_EPISODES
+from patchbench.tasks.task import Changes, Project, ReferenceRecord, Task
 from patchbench.verdict import Verdict
+
+if TYPE_CHECKING:
+    from patchbench.evaluation.hosted import LocalEpisode
+    from patchbench.models import PatchBenchObservation
+
+POLL_SECONDS = 0.5
+NOTE_SECONDS = 60
+Progress = tuple[int, int]  # checks done, and in all
 
 
 @dataclass(frozen=True)
@@ -43,19 +56,61 @@ def _fetch(shared: Any) -> tuple[Project, ReferenceRecord]:
     return project, record
 
 
+class ProgressBoard:
+    """An actor on which nodes note how far each long suite has come, for the driver to read."""
+
+    def __init__(self) -> None:
+        self._notes: TTLCache[str, Progress] = TTLCache(math.inf, NOTE_SECONDS)
+
+    def note(self, ticket: str, progress: Progress) -> None:
+        self._notes[ticket] = progress
+
+    def take(self, ticket: str) -> Progress | None:
+        return self._notes.pop(ticket, None)
+
+
 class NodeGrader:
-    """The actor."""
+    """The actor. It builds the virtual environments that its tasks need."""
 
     def __init__(self) -> None:
         self._grader = Grader()
+        self._episodes: dict[str, LocalEpisode] = {}
 
-    def grade(self, task: ShippedTask, sources: Mapping[str, str]) -> Verdict:
-        return self._grader.grade(task.open(), sources)
+    def prepare(self, task: ShippedTask) -> None:
+        self._grader.prepare(task.open())
+
+    def grade(
+        self, task: ShippedTask, changes: Changes, board: Any, ticket: str
+    ) -> tuple[Verdict, Progress | None]:
+        latest, noted = None, 0.0
+
+        def advance(done: int, total: int) -> None:
+            nonlocal latest, noted
+            latest = done, total
+            if board and time.monotonic() - noted > POLL_SECONDS:
+                noted = time.monotonic()
+                board.note.remote(ticket, latest)
+
+        verdict = self._grader.grade(task.open(), changes, on_progress=advance)
+        return verdict, latest
+
+    def start_episode(self, name: str, task: ShippedTask) -> tuple[Any, "PatchBenchObservation"]:
+        """Returns this actor, to which all of the episode's moves must come."""
+        from patchbench.evaluation.hosted import LocalEpisode  # It imports OpenEnv, which is slow.
+
+        episode = self._episodes[name] = LocalEpisode(task.open(), True, self._grader)
+        return ray.get_runtime_context().current_actor, episode.first
+
+    def ask_episode(self, name: str, method: str, *arguments: Any) -> Any:
+        episode = self._episodes.pop(name) if method == "close" else self._episodes[name]
+        return getattr(episode, method)(*arguments)
 
     def isolation(self) -> Isolation:
         return self._grader.isolation()
 
     def close(self) -> None:
+        while self._episodes:
+            self._episodes.popitem()[1].close()
         self._grader.close()
 
 
@@ -76,7 +131,8 @@ def ask_this_node(owner: str, version: str, method: str, *arguments: Any) -> Any
             name=actor_name(owner, node_id),
             get_if_exists=True,
             num_cpus=0,
-            max_concurrency=2 * usable_cpus(),
+            # A command that sleeps holds a thread, and must hold up no other episode.
+            max_concurrency=CONCURRENT_EPISODES + 2 * usable_cpus(),
             scheduling_strategy=NodeAffinitySchedulingStrategy(node_id, soft=False),
         )
         _actors[owner] = actor.remote()
@@ -85,4 +141,8 @@ def ask_this_node(owner: str, version: str, method: str, *arguments: Any) -> Any
         return getattr(_actors[owner], method).remote(*arguments).future().result()
     except ray.exceptions.RayActorError:
         del _actors[owner]
+        raise
+    except ray.exceptions.RayTaskError as error:
+        if isinstance(error.cause, PatchBenchError):
+            return error.cause  # As a value it reaches the driver whole, to be raised there.
         raise

@@ -5,20 +5,23 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from patchbench.environment import PatchBenchEnv
+from patchbench.episode import Answer, LiveEpisode
 from patchbench.errors import InputError
 from patchbench.evaluation.folder import read_run
+from patchbench.evaluation.shell import HOW, prompt_for_tools
 from patchbench.evaluation.summary import solve_rates
 from patchbench.integrations.extras import require
 from patchbench.integrations.trl.environment import RepairEnvironment
+from patchbench.integrations.trl.shell import ShellEnvironment
 from patchbench.models import PatchBenchObservation
-from patchbench.prompts import SYSTEM_PROMPT, render
+from patchbench.prompts import SHELL_SYSTEM_PROMPT, SYSTEM_PROMPT, render
+from patchbench.rewards import reward_function
 from patchbench.tasks.index import open_index
 from patchbench.tasks.task import Task
-from patchbench.tools import FOR_TRAINERS
+from patchbench.tools import FOR_SHELL, FOR_TRAINERS
+from patchbench.workspace import Workspace
 
 Row = dict[str, Any]
-_HOW = "# How to answer\n\n"
 BY_TOOLS = """\
 Call the tools. `read` and `search` cost no step at first; `edit` and `write` change the code and \
 run the tests. Stop calling tools when every check passes."""
@@ -42,6 +45,7 @@ def make_dataset(
     tasks: str | os.PathLike[str] | None = None,
     *,
     tools: bool = False,
+    shell: bool = False,
     difficulty: str | Collection[str] | None = None,
     max_prompt_tokens: int | None = None,
     tokenizer: Any = None,
@@ -54,6 +58,7 @@ def make_dataset(
         tasks: A directory of tasks to offer beside the built-in ones.
         tools: Prompts for `RepairEnvironment`. Otherwise they are for `patch_reward`, and show
             every source file.
+        shell: Prompts for `ShellEnvironment`, whatever `tools` is.
         difficulty: Keep only this difficulty, or these.
         max_prompt_tokens: Keep only prompts that `tokenizer` renders in so many tokens, its chat
             template and the tools' descriptions included.
@@ -80,16 +85,16 @@ def make_dataset(
             raise InputError(f"the difficulties in {split} are {known}, not {difficulty!r}")
         entries = [entry for entry in entries if entry.difficulty in wanted]
     rates = {} if run is None else solve_rates(read_run(run))
-    env, rows = PatchBenchEnv(index), []
+    rows = []
     for entry in entries:
-        obs, task = env.reset(task_id=entry.id), env.episode.task
+        task = index.load(entry.id)
         rate = rates.get((task.id, task.fingerprint))
         if solve_rate is None or (rate is not None and solve_rate[0] <= rate <= solve_rate[1]):
-            rows.append(_row(task, obs, tools, "" if tasks is None else os.path.abspath(tasks)))
+            rows.append(_row(task, tools, shell, "" if tasks is None else os.path.abspath(tasks)))
     if not rows:
         raise InputError(f"{run} solved none of these tasks at a rate within {solve_rate}")
     if max_prompt_tokens is not None:
-        rows = _fitting(rows, tokenizer, max_prompt_tokens, tools)
+        rows = _fitting(rows, tokenizer, max_prompt_tokens, _methods(tools, shell))
     return datasets.Dataset.from_list(rows)
 
 
@@ -100,11 +105,14 @@ def _is_range(value: Any) -> bool:
     return False
 
 
-def _row(task: Task, obs: PatchBenchObservation, tools: bool, directory: str) -> Row:
-    entry = task.entry
+def _row(task: Task, tools: bool, shell: bool, directory: str) -> Row:
+    # Not by a reset, which would build every task's virtual environment on this machine.
+    rate = reward_function(task.reward_mode)
+    episode = LiveEpisode("", task, rate, Workspace(task), task.baseline)
+    entry, obs = task.entry, episode.observe(Answer(task.baseline.output))
     prompt = [
-        {"role": "system", "content": SYSTEM_PROMPT},
-        {"role": "user", "content": _request(task, obs, tools)},
+        {"role": "system", "content": SHELL_SYSTEM_PROMPT if shell else SYSTEM_PROMPT},
+        {"role": "user", "content": prompt_for_tools(obs) if shell else _request(task, obs, tools)},
     ]
     facts = {"difficulty": entry.difficulty, "category": entry.category, "program": entry.program}
     return {"prompt": prompt, "task_id": task.id, "tasks": directory, **facts}
@@ -112,21 +120,25 @@ def _row(task: Task, obs: PatchBenchObservation, tools: bool, directory: str) ->
 
 def _request(task: Task, obs: PatchBenchObservation, tools: bool) -> str:
     """What `render` shows, but asking for the only kind of answer that will be rewarded."""
-    shown = render(obs if tools else obs.model_copy(update={"max_steps": 1})).rpartition(_HOW)[0]
+    shown = render(obs if tools else obs.model_copy(update={"max_steps": 1})).rpartition(HOW)[0]
     if tools:
-        return shown + _HOW + BY_TOOLS
+        return shown + HOW + BY_TOOLS
     if task.path:
-        return shown + _HOW + IN_ONE_FILE.format(path=task.path)
+        return shown + HOW + IN_ONE_FILE.format(path=task.path)
     # All of them, since showing only the broken ones would give the place away.
     for path, text in sorted(task.sources.items()):
         fence = max(["``", *re.findall("`{3,}", text)], key=len) + "`"
         shown += f"# Current {path}\n\n{fence}python\n{text}{fence}\n\n"
-    return shown + _HOW + IN_BLOCKS
+    return shown + HOW + IN_BLOCKS
 
 
-def _fitting(rows: list[Row], tokenizer: Any, most: int, tools: bool) -> list[Row]:
-    env = RepairEnvironment()
-    offered = [getattr(env, tool.name) for tool in FOR_TRAINERS] if tools else None
+def _methods(tools: bool, shell: bool) -> list[Any] | None:
+    if shell:
+        return [getattr(ShellEnvironment(), tool.name) for tool in FOR_SHELL]
+    return [getattr(RepairEnvironment(), tool.name) for tool in FOR_TRAINERS] if tools else None
+
+
+def _fitting(rows: list[Row], tokenizer: Any, most: int, offered: list[Any] | None) -> list[Row]:
     options = {"tools": offered, "add_generation_prompt": True, "return_dict": False}
     sizes = [len(tokenizer.apply_chat_template(row["prompt"], **options)) for row in rows]
     if min(sizes) > most:

@@ -30,6 +30,8 @@ class RepairEnvironment:
 
     def reset(self, task_id: str, tasks: str | None = None, **row: Any) -> None:
         """Start the row's task. The row's prompt already shows it, so nothing is added."""
+        if self._env:
+            self._env.close()
         self._env = None  # If the row is refused, the last episode's reward must not stand in.
         env = PatchBenchEnv(tasks or None, grader=self._grader)
         env.reset(task_id=task_id)
