@@ -13,6 +13,7 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 
 import pytest
+from own_python import lock_of
 from scripted_endpoint import ScriptedEndpoint, fenced
 
 import patchbench
@@ -168,9 +169,12 @@ def test_shell_episodes_keep_their_files_when_their_node_is_killed(make_task, ta
         assert episode.turns[2].output == episode.turns[0].output != ""
 
 
-def test_a_node_builds_the_environment_and_reports_progress(monkeypatch, tmp_path):
+def test_a_node_builds_the_environment_and_reports_progress(make_task, monkeypatch, tmp_path):
     monkeypatch.setenv("PATCHBENCH_CACHE", str(tmp_path / "author"))
-    task = locked_task()
+    slow = "    import time; time.sleep(1); assert double({0}) == 2 * {0}\n"
+    tests = "".join(f"def test_{n}():\n{slow.format(n)}" for n in range(4))
+    task = make_task(tests=f"from buggy_code import double\n{tests}")
+    task = replace(task, project=replace(task.project, lock=lock_of()))
     monkeypatch.setenv("PATCHBENCH_CACHE", str(tmp_path / "node"))
     with connect("local"):
         monkeypatch.setenv("PATCHBENCH_CACHE", str(tmp_path / "driver"))
@@ -183,11 +187,9 @@ def test_a_node_builds_the_environment_and_reports_progress(monkeypatch, tmp_pat
         with closing(RayEpisode(grader, task)) as episode:
             where = patchbench.PatchBenchAction(bash="python -c 'import sys; print(sys.prefix)'")
             assert str(tmp_path / "node") in episode.play(where).played.obs.test_output
-        lock = replace(task.project.lock, python="3.99")
+        project = replace(task.project, lock=replace(lock_of(), python="3.99"))
         with pytest.raises(UnmetNeedError, match=r"3\.99"):
-            RayGrader().prepare(
-                replace(task, project=replace(task.project, lock=lock), record=replace(task.record))
-            )
+            grader.prepare(replace(task, project=project, record=replace(task.record)))
     assert not (tmp_path / "driver").exists()
 
 
