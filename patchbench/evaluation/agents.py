@@ -18,6 +18,7 @@ from patchbench.tasks.task import Task
 from patchbench.tools import EDIT, WRITE
 
 CUT_OFF = "The reply was cut off at its length limit. Say less, or send a smaller edit."
+NO_CALL = "Your reply called no tool, so nothing was done. Call one, or `submit` if you are done."
 
 
 class Agent(Protocol):
@@ -110,6 +111,8 @@ class ModelAgent:
 
     def _from_text(self, reply: Reply) -> PatchBenchAction:
         action = parse_action(reply.text, shell=self._shell)
+        if action.no_action and self._shell and self._conversation.tools:
+            action = PatchBenchAction(no_action=NO_CALL)
         # With no closing fence to miss, only the endpoint can tell that bare code is unfinished.
         unfenced = (action.patched_code or action.diff) and "```" not in reply.text
         reason = CUT_OFF if reply.cut_off and (unfenced or action.no_action) else action.no_action

@@ -14,6 +14,7 @@ from patchbench.prompts import editor, render, render_feedback
 from patchbench.prompts.call_syntax import Call as WrittenCall
 from patchbench.prompts.calls import action_of
 from patchbench.prompts.commands import BEGIN
+from patchbench.prompts.rendering import OUTCOMES
 from patchbench.prompts.structured import decode
 from patchbench.tools import APPLY_PATCH, BASH, FOR_SHELL, STR_REPLACE_EDITOR, SUBMIT
 
@@ -25,6 +26,7 @@ BY_SHELL_TOOLS = """\
 Call the tools. `bash` runs a command in the project's folder. `str_replace_editor` and \
 `apply_patch` change files there. None of these costs a step. When you are done, call `submit`, \
 which grades the files as they stand and costs a step."""
+NOT_PYTHON = "The files are not valid Python, so no test ran. They stay as you left them."
 LAST_STEP = "That would have cost the last step, so the files were submitted instead.\n\n"
 
 
@@ -108,7 +110,9 @@ class ShellEpisode:
         if played.obs.info["status"]:  # The folder would not take it.
             return replace(played, action=asked)
         self._history = result.history
-        return replace(played, action=asked, feedback=result.message)
+        is_free = self._env.episode.commands <= FREE_COMMANDS
+        feedback = result.message if is_free else f"{result.message}\n\n{played.feedback}"
+        return replace(played, action=asked, feedback=feedback)
 
     def _step(self, action: PatchBenchAction, run: Step | None = None) -> Played:
         episode = self._env.episode
@@ -120,9 +124,15 @@ class ShellEpisode:
                 played = self._step(PatchBenchAction(submit=True))
                 return replace(played, feedback=LAST_STEP + played.feedback, automatic=True)
         obs = run(action) if run and action.bash is not None else self._env.step(action)
+        played = Played.of(action, obs)
         if action.submit and obs.info["status"] != "grader_error":
             self._submitted = episode.workspace.changes()
-        return Played.of(action, obs)
+            feedback = played.feedback.replace(OUTCOMES["invalid_python"], NOT_PYTHON, 1)
+            return replace(played, feedback=feedback)
+        if action.no_action and episode.commands <= FREE_COMMANDS:
+            # The usual feedback lists the last graded failures, which the files may have outgrown.
+            return replace(played, feedback=action.no_action)
+        return played
 
     def _costs_without_grading(self, action: PatchBenchAction) -> bool:
         episode = self._env.episode

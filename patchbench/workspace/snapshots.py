@@ -88,7 +88,8 @@ def _survey(top: int) -> Survey:
 
 
 def _is_kept(path: str) -> bool:
-    return not path.endswith("/__pycache__")
+    """Every run of pytest writes these two again."""
+    return not (path.endswith("/__pycache__") or path.startswith("tmp/pytest-of-"))
 
 
 def _signature(status: os.stat_result) -> tuple[int, ...]:
@@ -115,7 +116,10 @@ def _put(folder: int, name: str, entry: tuple[int, str] | None) -> None:
             os.unlink(name, dir_fd=folder)
         elif not stat.S_ISDIR(mode):
             remove_tree(f"/proc/self/fd/{folder}/{name}")
-    data = zlib.decompress(base64.b64decode(entry[1])) if entry else b""
+    try:
+        data = zlib.decompress(base64.b64decode(entry[1])) if entry else b""
+    except (ValueError, zlib.error):
+        raise InputError(f"the stored copy of {name!a:.200} is damaged; start a new run") from None
     if stat.S_ISDIR(mode):
         with suppress(FileExistsError):
             os.mkdir(name, dir_fd=folder)

@@ -119,6 +119,17 @@ def test_a_model_that_stops_has_its_changes_submitted_once(
     assert len(endpoint.requests) == len(replies) - 1 + EMPTY_REPLIES_IN_A_ROW
 
 
+def test_a_model_is_told_that_files_which_do_not_compile_stay_as_they_are(endpoint, evaluate):
+    endpoint.script = in_order(bash("echo '(' >> buggy_code.py"), "SUBMIT")
+    assert "stay as you left them" in evaluate().turns[1].feedback
+
+
+def test_a_model_that_calls_no_tool_is_pointed_to_submit(endpoint, evaluate):
+    endpoint.script = in_order("I am done.", "GIVE UP")
+    feedback = evaluate("--tools").turns[0].feedback
+    assert "`submit`" in feedback and "test_three" not in feedback
+
+
 def test_nothing_is_submitted_for_a_model_that_gave_up(endpoint, evaluate):
     endpoint.script = in_order(bash(FIX), "GIVE UP")
     episode = evaluate()

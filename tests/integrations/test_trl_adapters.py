@@ -29,7 +29,7 @@ def probe_four():
 
 
 class Unreliable(Grader):
-    def grade(self, task, sources, client=None):
+    def grade(self, task, sources, client=None, on_progress=None):
         if "trip" in "".join(sources.values()):
             return Verdict("grader_error", output="The grader failed.")
         return shared_grader().grade(task, sources, client)

@@ -2,7 +2,7 @@
 
 import uuid
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import ray
 
@@ -45,10 +45,8 @@ class RayEpisode:
 
     def _start(self) -> PatchBenchObservation:
         shipped = self._grader.ship(self._task)
-        started: tuple[Any, PatchBenchObservation]
-        started = self._grader.ask_a_node("start_episode", self._name, shipped)
-        self._node, first = started
-        return first
+        self._node, first = self._grader.ask_a_node("start_episode", self._name, shipped)
+        return cast(PatchBenchObservation, first)
 
     def _ask(self, method: str, *arguments: Any) -> Any:
         for retry in range(RAY_RETRIES + 1):
