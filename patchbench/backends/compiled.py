@@ -17,6 +17,7 @@ from patchbench.backends.connection import Clock, Connection, Crash, OutOfTime, 
 from patchbench.errors import SandboxError
 from patchbench.tasks.task import Project
 from patchbench.text import one_line
+from patchbench.venvs.lock import Lock
 
 CACHE_BYTES = 96 * limits.MIB
 COMPILE_SECONDS = 600.0
@@ -44,10 +45,18 @@ class CompiledProject:
 
 
 def compile_project(
-    project: Project, child: Connection, off: Collection[str], own: Mapping[str, bytes]
+    project: Project,
+    child: Connection,
+    off: Collection[str],
+    own: Mapping[str, bytes],
+    known: Mapping[tuple[str, bytes], bytes],
 ) -> CompiledProject:
-    """`own` are the modules of the child, if it needs those compiled too."""
+    """`own` are the modules of the child, if it needs those compiled too.
+
+    `known` holds test files that are compiled already, by their path and content.
+    """
     support, hidden = _python(project.support), _python(project.hidden)
+    new = [dict(group.items() - known.keys()) for group in (support, hidden)]
     sources = _python({path: text.encode() for path, text in project.reference.items()})
     try:
         child.send(
@@ -60,7 +69,7 @@ def compile_project(
             pythonpath=project.settings.pythonpath,
             # The whole of a one-file program is the patch, which is always compiled afresh.
             sources=[{} if project.one_file else sources, dict(own)],
-            tests=[support, hidden, {PROBES: project.probes.encode()}],
+            tests=[*new, {PROBES: project.probes.encode()}],
         )
         kind, *answer = child.receive(COMPILE_SECONDS)
     except (Crash, Overrun, OutOfTime) as error:
@@ -71,6 +80,8 @@ def compile_project(
         raise SandboxError(f"the task's pytest cannot be used: {one_line(str(answer[0]), 400)}")
     groups, digests = answer
     code = [{path: base64.b64decode(text) for path, text in group.items()} for group in groups]
+    for files, compiled in ((support, code[2]), (hidden, code[3])):
+        compiled |= {path: known[path, data] for path, data in files.items() & known.keys()}
     uses = {"visible": _uses(support), "hidden": _uses(support | hidden)}
     return CompiledProject(code[0], code[2], code[3], code[4].get(PROBES), digests, uses, code[1])
 
@@ -91,10 +102,19 @@ class CompiledProjects:
     def __init__(self, off: Collection[str], capacity: int = CACHE_BYTES) -> None:
         cache: LRUCache[Any, CompiledProject] = LRUCache(capacity, lambda compiled: compiled.size)
 
-        @cached(cache, key=lambda project, *_: project.fingerprint, lock=threading.Lock())
+        # Rewriting asserts takes seconds, and the forge runs many variants of one project in turn.
+        recent: dict[Lock | None, dict[tuple[str, bytes], bytes]] = {}
+
+        @cached(cache, key=lambda project, *_: project.fingerprint, condition=threading.Condition())
         def get(
             project: Project, take: Callable[[], Connection], own: Mapping[str, bytes]
         ) -> CompiledProject:
-            return compile_project(project, take(), off, own)
+            known = recent.get(project.lock, {})
+            compiled = compile_project(project, take(), off, own, known)
+            if project.lock and not known:
+                recent.clear()
+                code = compiled.support.items()
+                recent[project.lock] = {(path, project.support[path]): c for path, c in code}
+            return compiled
 
         self.get = get

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from patchbench.backends.child.cases import definition, stem
-from patchbench.backends.child.channel import ANYTHING, IMPORT
+from patchbench.backends.child.channel import ANYTHING, IMPORT, SOCKETS
 from patchbench.failure import Failure
 from patchbench.tasks.task import Changes, Project, ReferenceRecord
 from patchbench.verdict import Checks, Status
@@ -13,6 +13,7 @@ from patchbench.verdict import Checks, Status
 __all__ = [
     "ANYTHING",
     "IMPORT",
+    "SOCKETS",
     "Backend",
     "Cases",
     "CheckJob",

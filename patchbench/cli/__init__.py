@@ -19,6 +19,7 @@ COMMANDS = {
     "grade": ("grade", "grade a patch against a task"),
     "doctor": ("doctor", "try each guard and say what holds on this machine"),
     "forge": ("forge", "make tasks from a project that has a pytest suite"),
+    "cache": ("cache", "show or clear the cache of virtual environments"),
     "import": ("importing", "make tasks from a public data set"),
     "eval": ("evaluate", "play tasks with a model and store the run"),
     "report": ("report", "summarise a run"),

@@ -13,7 +13,10 @@ DEFAULT_COUNT = 250
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "source", nargs="?", metavar="SOURCE", help="a project folder, an sdist, or name==version"
+        "source",
+        nargs="?",
+        metavar="SOURCE",
+        help="a folder, an sdist, a git URL, a package's name, or name==version",
     )
     parser.add_argument("--preset", choices=["libraries"], help="pinned libraries, for SOURCE")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a tasks directory")
@@ -31,25 +34,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATTERN",
         help="do without these tests: a file, a folder or a test's name; may be repeated",
     )
+    parser.add_argument(
+        "--python", metavar="X.Y", help="an installed Python, from 3.8 on, to run the tests in"
+    )
+    parser.add_argument(
+        "--with",
+        dest="added",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="REQUIREMENT",
+        help="install this too, such as pyyaml or 'numpy<2'; may be repeated",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     _check(args)
 
     from patchbench.forge.bugs.planting import Tally
+    from patchbench.forge.discovery.found import open_source
     from patchbench.forge.preset import LIBRARIES, open_library
     from patchbench.forge.progress import summary
-    from patchbench.forge.projects import forge_project, open_source
+    from patchbench.forge.projects import forge_project
+    from patchbench.forge.setups import Wishes
     from patchbench.grading.grader import shared_grader
 
-    total = Tally()
+    total, wishes = Tally(), Wishes.parse(args.python, args.added)
     try:
         if args.preset:  # All are fetched first, so that a missing one is known at once.
             sources = [(open_library(pin), library.tasks) for pin, library in LIBRARIES.items()]
         else:
             sources = [(open_source(args.source, args.skip), DEFAULT_COUNT)]
         for source, count in sources:
-            tally = forge_project(shared_grader(), source, args.out, args.count or count, args.seed)
+            tally = forge_project(
+                shared_grader(), source, args.out, args.count or count, args.seed, wishes
+            )
             print(summary(source.program, tally), flush=True)
             total.add(tally)
     except KeyboardInterrupt:
@@ -69,8 +88,8 @@ def run(args: argparse.Namespace) -> int:
 def _check(args: argparse.Namespace) -> None:
     if (args.source is None) == (args.preset is None):
         raise InputError("Give either a SOURCE to forge or --preset libraries.")
-    if args.preset and args.skip:
-        raise InputError("--skip goes with a SOURCE, not with --preset.")
+    if args.preset and (args.skip or args.python or args.added):
+        raise InputError("--skip, --python and --with go with a SOURCE, not with --preset.")
     if args.count is not None and args.count < 1:
         raise InputError(f"--count must be 1 or more, not {args.count}.")
     out = args.out.resolve()

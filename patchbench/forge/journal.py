@@ -1,19 +1,24 @@
 """Remembers what each run showed, so that an interrupted forge goes on where it stopped."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from patchbench.errors import InputError
 
 NAME = "forge.jsonl"
-FORMAT = 1
+FORMAT = 2
 
 
 class Journal:
     """One JSON line a result. With no folder it remembers nothing beyond this process."""
 
-    def __init__(self, folder: Path | None = None, source: str = "") -> None:
+    def __init__(
+        self, folder: Path | None = None, source: str = "", older_name: Callable[[], str] = str
+    ) -> None:
+        """`source` is the project's fingerprint, and `older_name` gives its name in format 1."""
+        self._older_name = older_name
         self._path = folder / NAME if folder else None
         self._results: dict[str, Any] = {}
         self._header = {"format": FORMAT, "source": source}
@@ -23,7 +28,7 @@ class Journal:
     def _read(self, folder: Path) -> None:
         path = folder / NAME
         lines = path.read_text("utf-8", "replace").splitlines() if path.is_file() else []
-        if not path.is_file() or lines[:1] not in ([], [json.dumps(self._header)]):
+        if not path.is_file() or (lines and not self._is_ours(lines[0])):
             raise InputError(
                 f"{folder} already holds something else, perhaps the tasks of another version of "
                 "this project. Choose another --out, or remove that folder."
@@ -33,6 +38,11 @@ class Journal:
                 self._results.update(json.loads(line))
             except (ValueError, TypeError):  # cut short by a kill; that run is simply made again
                 continue
+
+    def _is_ours(self, header: str) -> bool:
+        return header == json.dumps(self._header) or header == json.dumps(
+            {"format": 1, "source": self._older_name()}
+        )
 
     def get(self, key: str) -> Any:
         return self._results.get(key)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from patchbench.forge.projects import FoundProject, open_source
+from patchbench.forge.discovery.found import FoundProject, open_source
 
 
 class Library(NamedTuple):
@@ -48,6 +48,5 @@ LIBRARIES = {
 def open_library(pin: str) -> FoundProject:
     """A library without its optional dependencies, so that every machine makes the same tasks."""
     source = open_source(pin, sha256=LIBRARIES[pin].sha256)
-    needed = tuple(name for name in source.project.settings.packages if name == "packaging")
-    settings = replace(source.project.settings, packages=needed)  # that one comes with pytest
-    return replace(source, project=replace(source.project, settings=settings))
+    needed = ("packaging",) if "packaging" in source.layout.imports else ()  # It comes with pytest.
+    return replace(source, fork_server_packages=needed)

@@ -6,11 +6,13 @@ from typing import Self
 
 from tqdm import tqdm
 
+from patchbench.backends.interface import ANYTHING
 from patchbench.forge.bugs.planting import TRAITS, Tally
 from patchbench.forge.checks.prepare import Prepared
 from patchbench.text import printable
 
 _REASONS_SHOWN = 8
+_FUNCTIONS_SHOWN = 12
 
 
 class Progress:
@@ -43,6 +45,14 @@ class Progress:
             f"{len(checks.visible)} visible tests, {len(checks.hidden)} hidden tests, "
             f"{len(checks.probes)} probes"
         )
+        if ready.project.needs:
+            self.announce(
+                "its tests use loopback, so it is graded only where there are user namespaces"
+            )
+        if ready.left_out:
+            files = sum(name.endswith(".py") and "::" not in name for name in ready.left_out)
+            whole = f" and {files} whole test files" if files else ""
+            self.announce(f"{len(ready.left_out) - files} tests{whole} are left out")
         by_reason = defaultdict(list)
         for name, why in ready.left_out.items():
             by_reason[why].append(name)
@@ -54,6 +64,13 @@ class Progress:
             self.announce(f"left out {first}{others}: {why}.")
         if rest_count := sum(len(by_reason[why]) for why in reasons[_REASONS_SHOWN:]):
             self.announce(f"left out {rest_count} more tests, which forge.jsonl lists")
+        if ready.unchecked:
+            shown, more = ready.unchecked[:_FUNCTIONS_SHOWN], ready.unchecked[_FUNCTIONS_SHOWN:]
+            unless = ", unless in a subprocess" if ANYTHING in (ready.record.coverage or {}) else ""
+            others = f" and {len(more)} more, which forge.jsonl lists" if more else ""
+            self.announce(f"without them nothing checks {', '.join(shown)}{others}{unless}")
+        elif ready.left_out:
+            self.announce("no function was found that only those tests check")
 
 
 def summary(name: str, tally: Tally) -> str:

@@ -1,70 +1,29 @@
-"""Forges a project folder or an sdist into a tasks directory."""
+"""Forges a project into a tasks directory, and goes on from what an earlier run left there."""
 
-import re
-import tempfile
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import closing
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from patchbench.errors import InputError
+from patchbench.building.recording import UNSTABLE
+from patchbench.forge import carrying
 from patchbench.forge.bugs.mutations import Mutation, chance
 from patchbench.forge.bugs.planting import BugPlanter, Tally, TargetProject
 from patchbench.forge.checks.prepare import Prepared, prepare
-from patchbench.forge.discovery import layout, metadata
+from patchbench.forge.checks.survey import Survey
+from patchbench.forge.discovery import metadata
+from patchbench.forge.discovery.found import FoundProject
 from patchbench.forge.journal import Journal
 from patchbench.forge.progress import Progress
+from patchbench.forge.setups import Setups, Wishes
 from patchbench.grading.grader import Grader
 from patchbench.tasks import store
+from patchbench.tasks.location import TASK
 from patchbench.tasks.projects import read_project, write_project
-from patchbench.tasks.task import Project, digest
-from patchbench.venvs import sdists
-
-_FAIR_NOTICE = (
-    "Hidden checks hold the project to its documented and existing behaviour, on other inputs than "
-    "the visible tests use. Only what is broken may behave differently afterwards."
-)
-
-
-@dataclass(frozen=True)
-class FoundProject:
-    """A project as it was found, with every test visible."""
-
-    program: str
-    project: Project
-    origin: Mapping[str, Any]
-    skip: Sequence[str] = ()
-
-
-def open_source(source: str, skip: Sequence[str] = (), sha256: str | None = None) -> FoundProject:
-    """Read a folder, an sdist file, or `name==version` from the user's index."""
-    path = Path(source)
-    if source and path.is_dir():
-        return _read(path.resolve(), skip, {})
-    if not path.is_file() and not sdists.is_pin(source):
-        raise InputError(f"{source!r} is not a folder, an sdist, or of the form name==version.")
-    with tempfile.TemporaryDirectory(prefix="patchbench-sdist-") as scratch:
-        archive = path if path.is_file() else sdists.download(source, Path(scratch), sha256)
-        root = sdists.unpack(archive, Path(scratch, "project"))
-        try:
-            return _read(root, skip, {"sdist": archive.name, "sha256": sdists.file_hash(archive)})
-        except InputError as error:
-            raise InputError(str(error).replace(str(root), archive.name)) from error
-
-
-def _read(root: Path, skip: Sequence[str], archive: dict[str, str]) -> FoundProject:
-    try:
-        identity = metadata.identify(root)
-        project = layout.find_project(root, identity, skip)
-    except OSError as error:
-        raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from error
-    program = re.sub(r"[^a-z0-9_]+", "-", identity.name.lower()).strip("-_")[:40] or "project"
-    origin = {"project": identity.name, "version": identity.version, "licence": identity.licence}
-    skipped = {"skipped": list(skip)} if skip else {}
-    return FoundProject(
-        program, replace(project, spec=_FAIR_NOTICE), origin | archive | skipped, skip
-    )
+from patchbench.tasks.task import digest
+from patchbench.venvs.lock import canonical
+from patchbench.venvs.resolve import as_requirement
 
 
 def split_of(mutation: Mutation) -> str:
@@ -73,38 +32,105 @@ def split_of(mutation: Mutation) -> str:
     return "forged_train" if lot < 0.8 else "forged_validation" if lot < 0.9 else "forged_test"
 
 
-def forge_project(grader: Grader, source: FoundProject, out: Path, count: int, seed: int) -> Tally:
+def forge_project(
+    grader: Grader, source: FoundProject, out: Path, count: int, seed: int, wishes: Wishes
+) -> Tally:
     """Make `out/<program>/` hold the first `count` tasks of this seed."""
     folder = out / source.program
-    journal = Journal(folder, digest(source.project.fingerprint, sorted(source.skip)))
+    carrying.recover(folder)
     with Progress(source.program, count) as progress:
-        ready = _prepared(grader, source, folder, journal, progress)
+        ready = _prepared(grader, source, folder, wishes, progress)
         progress.warn_of(ready)
 
         def exists(task_id: str) -> bool:
-            return (folder / "tasks" / task_id / "task.json").is_file()
+            return (folder / "tasks" / task_id / TASK).is_file()
 
         target = TargetProject(
-            source.program, ready.project, ready.record, split_of, origin=source.origin
+            source.program,
+            ready.project,
+            ready.record,
+            split_of,
+            origin=source.origin,
+            slow=ready.slow,
         )
-        planter = BugPlanter(grader, target, seed, journal, exists)
+        planter = BugPlanter(grader, target, seed, _journal(source, folder), exists)
         progress.announce("planting bugs")
-        for task in islice(planter.tasks(), count):
-            if task and not exists(task.id):
-                store.write_task(folder / "tasks" / task.id, task, folder)
-            progress.advance(planter.tally.tried)
+        with closing(planter.tasks()) as tasks:
+            for task in islice(tasks, count):
+                if task and not exists(task.id):
+                    store.write_task(folder / "tasks" / task.id, task, folder)
+                progress.advance(planter.tally.tried)
     return planter.tally
 
 
+def _journal(source: FoundProject, folder: Path) -> Journal:
+    def as_format_1_named_it() -> str:
+        return digest(source.project.fingerprint, sorted(source.skip))
+
+    return Journal(folder, source.fingerprint, as_format_1_named_it)
+
+
 def _prepared(
-    grader: Grader, source: FoundProject, folder: Path, journal: Journal, progress: Progress
+    grader: Grader, source: FoundProject, folder: Path, wishes: Wishes, progress: Progress
 ) -> Prepared:
+    """The stored preparation, unless other packages are asked for or declared than it had."""
+    journal, earlier = _journal(source, folder), None
     if done := journal.get("prepared"):
         project = read_project(folder)
-        return Prepared(project, store.read_record(folder, project), done["left_out"])
-    ready = prepare(grader, source.project, source.skip, progress.announce)
-    journal.put("started", True)  # claims the folder, in case the next lines are interrupted
-    write_project(folder, ready.project, source.origin, directory=folder.parent)
-    store.write_record(folder, ready.project, ready.record)
-    journal.put("prepared", {"left_out": ready.left_out})
+        record = store.read_record(folder, project)
+        earlier = Prepared(
+            project,
+            record,
+            done["left_out"],
+            done.get("unchecked", ()),
+            frozenset(done.get("slow", ())),
+        )
+        wishes = _with_earlier(wishes, journal.get("asked") or {}, earlier)
+    setup_script = metadata.text_of(source.checkout.root / "setup.py")
+    asked = {
+        "python": wishes.python,
+        "with": sorted(map(str, wishes.added)),
+        "declared": digest(asdict(source.declared), setup_script, str(source.layout.options)),
+    }
+    if earlier and (asked == journal.get("asked") or source.fork_server_packages is not None):
+        return earlier
+
+    setups = Setups(grader, source, wishes, progress.announce)
+    found = setups.best()
+    asked["declared"] = None if setups.makeshift else asked["declared"]
+    if earlier and not _is_worth_changing(earlier, found, setups.makeshift):
+        journal.put("asked", asked)
+        return earlier
+    ready = prepare(grader, found, progress.announce, earlier)
+    if earlier:
+        progress.announce("grading the stored tasks on the new checks")
+    tasks = carrying.carried_over(grader, folder, earlier, ready) if earlier else {}
+    with carrying.replacing(folder) as draft:
+        journal = _journal(source, draft)
+        journal.put("asked", asked)
+        journal.put(
+            "prepared",
+            {"left_out": ready.left_out, "unchecked": ready.unchecked, "slow": sorted(ready.slow)},
+        )
+        write_project(draft, ready.project, source.origin, directory=folder.parent)
+        store.write_record(draft, ready.project, ready.record)
+        for name, task in tasks.items():
+            store.write_task(draft / "tasks" / name, task, draft)
     return ready
+
+
+def _with_earlier(wishes: Wishes, asked: dict[str, Any], earlier: Prepared) -> Wishes:
+    """--python and --with last from run to run, and locked versions move only if they must."""
+    before = filter(None, map(as_requirement, asked.get("with", ())))
+    added = {canonical(requirement.name): requirement for requirement in (*before, *wishes.added)}
+    lock = earlier.project.lock
+    python = wishes.python or asked.get("python")
+    return Wishes(python, tuple(added.values()), lock.packages if lock else ())
+
+
+def _is_worth_changing(earlier: Prepared, found: Survey, makeshift: bool) -> bool:
+    checks = earlier.record.checks
+    unstable = {name for name, why in earlier.left_out.items() if why == UNSTABLE}
+    if found.passed - checks.visible - checks.hidden - unstable:
+        return True
+    return not makeshift and found.project.lock != earlier.project.lock

@@ -55,6 +55,8 @@ def find_places(directory: str | os.PathLike[str]) -> Iterator[TaskLocation]:
         for name, entry in sorted(entries.items(), reverse=True):
             if name in (*own, objects.FOLDER) or name in files.NEVER_READ or not entry.is_dir():
                 continue
+            if name.endswith("~"):  # a backup, or a folder that the forge is replacing
+                continue
             if entry.is_symlink():
                 if (target := os.path.realpath(entry.path)) in followed:
                     continue

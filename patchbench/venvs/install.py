@@ -15,6 +15,7 @@ from patchbench.venvs import cache, uv
 from patchbench.venvs.lock import Lock
 from patchbench.venvs.own import write_wheel
 from patchbench.venvs.venv import PREFIX, RECORD, Venv
+from patchbench.venvs.wheels import with_built_wheels
 
 _BYTECODE_SCRIPT = Path(__file__).with_name("scripts") / "bytecode.py"
 _VENDORED = re.compile(r"_*(vendor|vendored|extern|externals|third_party|bundled|packages)")
@@ -60,7 +61,9 @@ def _build(lock: Lock, draft: Path) -> None:
         # One call installs everything. A second would start this Python outside the jail, and
         # with it any .pth file that the first had installed.
         options = ["--python", venv.python, "--no-deps", "--link-mode=hardlink"]
-        uv.pip("install", *options, *wanted)
+        with_built_wheels(
+            lock.python, lambda wheels: uv.pip("install", *options, *wanted, wheels=wheels)
+        )
     if lock.own:
         _remove_copies(site_packages, lock.own.modules)
     _compile(program, site_packages)

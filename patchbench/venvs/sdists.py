@@ -10,12 +10,13 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path, PurePosixPath
 from typing import cast
 
 import httpx2
-from packaging.requirements import InvalidRequirement, Requirement
-from unearth import PackageFinder
+from packaging.version import Version
+from unearth import Package, PackageFinder
 from unearth.auth import MultiDomainBasicAuth
 from unearth.errors import HashMismatchError, UnpackError
 from unearth.fetchers import Fetcher, PyPIClient
@@ -25,37 +26,39 @@ from patchbench.errors import InputError
 from patchbench.venvs.pip_settings import PipSettings, pip_settings
 
 
-def is_pin(source: str) -> bool:
-    """Whether `source` has the form name==version."""
-    try:
-        requirement = Requirement(source)
-    except InvalidRequirement:
-        return False
-    return [s.operator for s in requirement.specifier] == ["=="] and "*" not in source
+def download(wanted: str, folder: Path, sha256: str | None = None) -> Path:
+    """Save the newest sdist that meets a requirement, checking it against `sha256` if given."""
+    return download_dated(wanted, folder, sha256)[0]
 
 
-def download(pin: str, folder: Path, sha256: str | None = None) -> Path:
-    """Save the sdist of `name==version` in `folder`, checking it against `sha256` if given."""
+def download_dated(
+    wanted: str, folder: Path, sha256: str | None = None
+) -> tuple[Path, date | None]:
+    """Like `download`, with the day of its release if the index gives one."""
     try:
         finder = _finder(pip_settings("install", "download"))
-        found = finder.find_matches(pin)
+        found = sorted(finder.find_matches(wanted), key=_is_prerelease)  # and then newest first
         link = next((package.link for package in found if not package.link.is_wheel), None)
         if link is None:
             cause = "has only wheels, which hold no tests," if found else "was not found"
             raise InputError(
-                f"{pin} {cause} on the index that pip is set to use. Check the name, the version "
-                "and `pip config list`, or give a folder that holds the project."
+                f"{wanted} {cause} on the index that pip is set to use. Check the name, the "
+                "version and `pip config list`, or give a folder or a git URL."
             )
         folder.mkdir(parents=True, exist_ok=True)
         archive = finder.download(link, folder)
     except (httpx2.HTTPError, HashMismatchError, UnpackError, OSError) as error:
-        raise InputError(f"{pin} could not be downloaded: {error}") from error
+        raise InputError(f"{wanted} could not be downloaded: {error}") from error
     if sha256 and (actual := file_hash(archive)) != sha256:
         raise InputError(
             f"{archive.name} has the SHA-256 {actual}, not the pinned {sha256}, so it was not "
             "unpacked. Check which index pip is set to use."
         )
-    return archive
+    return archive, link.upload_time.date() if link.upload_time else None
+
+
+def _is_prerelease(package: Package) -> bool:
+    return Version(package.version or "0").is_prerelease
 
 
 def file_hash(path: Path) -> str:

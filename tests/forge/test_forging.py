@@ -10,8 +10,8 @@ import sys
 from collections import defaultdict
 
 import pytest
+from local_index import LocalIndex
 
-from patchbench import limits
 from patchbench.cli import main
 from patchbench.forge import projects
 from patchbench.grading.grader import shared_grader
@@ -137,6 +137,15 @@ def forge(source, out, *options):
 
 def ids(out):
     return {path.parent.name for path in out.rglob("task.json")}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_index(tmp_path_factory):
+    """With no package to be had, every project here stays on the fork server."""
+    folder = tmp_path_factory.mktemp("index")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        LocalIndex(folder / "empty").use(monkeypatch, folder / "cache")
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -306,17 +315,6 @@ def test_a_suite_that_cannot_run_names_the_cause(tmp_path, capsys, source, test,
     assert forge(tmp_path / "lib", tmp_path / "out") == 2
     assert cause in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
-
-
-def test_a_slow_suite_is_refused_with_a_way_to_forge_the_rest(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(limits, "SUITE_SECONDS", 0.5)
-    slow = (
-        "\ndef test_slow():\n    import time\n    while time.process_time() < 0.8:\n        pass\n"
-    )
-    write(tmp_path / "shop", {**SHOP, "tests/test_shop.py": SHOP["tests/test_shop.py"] + slow})
-    assert forge(tmp_path / "shop", tmp_path / "out") == 2
-    assert capsys.readouterr().err.rstrip().endswith("--skip test_slow")
-    assert forge(tmp_path / "shop", tmp_path / "out", "--skip", "test_slow", "--count", 1) == 0
 
 
 @pytest.mark.parametrize("arguments", [[], ["x", "--preset", "libraries"], [".", "--count", "0"]])

@@ -66,17 +66,3 @@ def test_every_function_keeps_a_visible_test_and_gains_a_hidden_one_if_it_can():
     hidden = hidden_tests.choose_hidden([frozenset(name) for name in "abcdefgh"], coverage)
     assert hidden & set("ab") == {"b"}
     assert len(hidden & set("cdefgh")) == 2
-
-
-def test_cases_numbered_in_a_sets_order_are_told_from_steady_ones():
-    text = b"""
-UNORDERED = {(None,), (1,)}
-@mark.parametrize("x", UNORDERED)
-def test_numbered(x): ...
-@mark.parametrize("x", {1, 2})
-def test_spelt_out(x): ...
-@mark.parametrize("x", [(None,)])
-def test_listed(x): ...
-"""
-    tests = ["t.py::test_numbered[x0]", "t.py::test_spelt_out[1]", "t.py::test_listed[x0]"]
-    assert hidden_tests.numbered_by_chance({"t.py": text}, tests) == {"t.py::test_numbered[x0]"}

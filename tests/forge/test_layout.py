@@ -1,7 +1,7 @@
 import pytest
 
 from patchbench.errors import InputError
-from patchbench.forge.projects import open_source
+from patchbench.forge.discovery.found import open_source
 
 CODE = "def f(a):\n    b = a + 1\n    if b:\n        c = b * 2\n        return c\n    return 0\n"
 TEST = "import lib\n\ndef test_f():\n    assert lib.f(1) == 4\n"
@@ -115,7 +115,6 @@ def test_skipped_files_are_left_out(found):
     [
         ({"lib.py": CODE}, "has no tests"),
         ({"test_a.py": "def test_a(): pass\n"}, "import no Python source"),
-        ({"pluggy.py": CODE, "test_a.py": "import pluggy\n"}, "pytest itself"),
         ({"pyproject.toml": "[project"}, "not valid TOML"),
     ],
 )

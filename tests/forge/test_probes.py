@@ -1,5 +1,6 @@
 from patchbench.forge.checks.probes import derive_probes
 from patchbench.forge.checks.scenarios import scenarios, variations
+from patchbench.forge.checks.survey import survey
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.task import Project, SuiteSettings
 
@@ -48,7 +49,8 @@ def test_all():
     project = Project(
         {"lib.py": source}, {"test_a.py": tests}, settings=SuiteSettings(("test_a.py",))
     )
-    text, answers = derive_probes(shared_grader(), project)
+    probes = derive_probes(shared_grader(), survey(shared_grader(), project, ()))
+    text, answers = probes.text, probes.answers
     # A 1 becomes 2 or 3, which is past the end for pick and refused by check.
     assert text.count("_module('lib').") == text.count(".check(") == len(answers) > 0
     assert all(a == {"value": [{"tuple": ["raised", "ValueError"]}]} for a in answers.values())

@@ -17,6 +17,7 @@ from typing import Any
 
 IMPORT = "<import>"  # stands for the import, where checks are named
 ANYTHING = "<process>"  # stands for what another process ran, where functions are named
+SOCKETS = "<sockets>"  # In coverage, the unit of the checks that bind or connect one.
 HEADER_BYTES = 4
 _MARSHAL_VERSION = 4  # which every Python 3 reads
 NAME_BYTES = 8  # of the name of a child's directory

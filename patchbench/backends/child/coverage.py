@@ -10,13 +10,14 @@ from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
 
-from .channel import ANYTHING
+from .channel import ANYTHING, SOCKETS
 from .compiler import is_function, outermost_names
 from .project_folder import ProjectFolder
 
 _STARTS_A_PROCESS = frozenset(
     {"subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn", "os.system"}
 )
+_USES_A_SOCKET = frozenset({"socket.bind", "socket.connect", "socket.sendto"})
 # The standard library runs these to learn about the machine.
 _HARMLESS_PROGRAMS = frozenset({"file", "gcc", "ld", "ldconfig", "objdump", "uname"})
 
@@ -27,7 +28,7 @@ class Coverage:
         self._paths = {folder.prefix + path: path for path in sources}
         self._names: dict[str, dict[tuple[int, str], str]] = {}
         self._shared: set[str] = set()
-        self._started_process = False
+        self._started_process = self._used_socket = False
         # By identity: equal code objects can come from different files.
         seen: dict[int, CodeType] = {}
         self._seen = seen
@@ -40,6 +41,8 @@ class Coverage:
             if event in _STARTS_A_PROCESS:
                 program = os.path.basename(str(arguments[:1] and arguments[0]))
                 self._started_process |= program not in _HARMLESS_PROGRAMS
+            elif event in _USES_A_SOCKET:
+                self._used_socket = True
 
         sys.addaudithook(on_audit)
         threading.settrace(on_call)
@@ -60,6 +63,9 @@ class Coverage:
         shared, self._shared = self._shared, set()
         if any(code.co_name == "<module>" for code in codes):  # an import in the midst of a test
             shared |= units - {ANYTHING}
+        if self._used_socket:
+            units.add(SOCKETS)
+            self._used_socket = False
         return sorted(units), sorted(shared)
 
     def _unit(self, code: CodeType) -> str:

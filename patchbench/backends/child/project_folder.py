@@ -79,6 +79,12 @@ class ProjectFolder:
         folder = os.path.abspath(folder)  # Tests often put "tests/.." on the path.
         if not f"{folder}/".startswith(self.prefix):
             raise ImportError
+        try:
+            os.stat(f"{folder}/")
+        except NotADirectoryError:  # A zip archive, which is for Python's own hook.
+            raise ImportError from None
+        except OSError:
+            pass
         loader = partial(_Loader, project=self)
         return FileFinder(folder, (loader, [".py"]), (ExtensionFileLoader, EXTENSION_SUFFIXES))  # type: ignore[arg-type]
 

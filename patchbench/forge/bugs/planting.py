@@ -1,22 +1,23 @@
 """Plants bugs in a recorded project, and keeps those that make sound tasks."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 from patchbench.building.recording import build_task
 from patchbench.errors import UnsoundTaskError
 from patchbench.forge.bugs import symptoms
 from patchbench.forge.bugs.mutations import Mutation, find_mutations, plant, shuffled
 from patchbench.forge.bugs.proposals import Proposal, propose
+from patchbench.forge.bugs.screening import Screener, unsound
 from patchbench.forge.journal import Journal
+from patchbench.forge.newer_syntax import parse
 from patchbench.grading.grader import Grader
-from patchbench.syntax import parse
 from patchbench.tasks.task import Entry, Project, ReferenceRecord, Task, digest
-from patchbench.verdict import Checks
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -25,10 +26,8 @@ Verified = tuple[Task | None, dict[str, Any]]  # a new task, and what the journa
 SEVERAL = "several bugs"
 TRAITS = (SEVERAL, "bugs in several files", "a place that no failure names", "a failing probe")
 
-# While screening, a check this slow is taken to loop. Waiting out the real limit is too dear.
-_SCREEN_SECONDS = 0.4
-_GIVEAWAYS = ("NameError", "UnboundLocalError", "MemoryError")
-_MANY_TESTS = 10  # nobody would commit a bug that fails the whole of a suite this large
+# A bug is confirmed on every visible test, unless the suite takes longer than this.
+_WHOLE_SUITE_SECONDS = 7
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,7 @@ class TargetProject:
     split_of: Callable[[Mutation], str]
     category: str = "general"
     origin: Mapping[str, Any] = field(default_factory=dict)
+    slow: frozenset[str] = frozenset()  # tests
 
 
 @dataclass
@@ -76,12 +76,11 @@ class BugPlanter:
         self._grader, self._target, self._seed = grader, target, seed
         self._journal, self._exists = journal, exists
         self._pool = ThreadPoolExecutor(grader.client_share)
-        checks = target.record.checks
-        quick = dict.fromkeys(checks.visible | checks.hidden | checks.probes, _SCREEN_SECONDS)
-        self._impatient = replace(target.record, cpu_limits={**quick, **target.record.cpu_limits})
+        self._futures: WeakSet[Future[Any]] = WeakSet()
+        self._screener = Screener(grader, target.project, target.record, target.slow)
         self.tally = Tally()
 
-    def tasks(self) -> Iterator[Task | None]:
+    def tasks(self) -> Generator[Task | None, None, None]:
         """Yield each task that is kept, or None for one that is already stored.
 
         Lone bugs wait their turn, so that at any count a third of the tasks have several bugs. When
@@ -98,13 +97,20 @@ class BugPlanter:
                 while lone and 3 * traits[SEVERAL] > kept.total():
                     yield self._keep(*lone.popleft())
         finally:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._stop()
         for task, facts in sorted(lone, key=lambda pair: pair[1]["difficulty"] == "easy"):
             room = 3 * (kept.total() - kept["easy"]) > kept.total()
             if room or not kept or facts["difficulty"] != "easy":
                 yield self._keep(task, facts)
             else:
                 self.tally.dropped["too many tasks would be easy"] += 1
+
+    def _stop(self) -> None:
+        """End the runs that were started ahead, and are not needed."""
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        while running := [future for future in self._futures if not future.done()]:
+            self._grader.abandon(None)
+            wait(running, timeout=0.05)
 
     def _verified(self) -> Iterator[Verified]:
         proposals = propose(self._caught(), self._target.split_of, self._seed)
@@ -130,7 +136,8 @@ class BugPlanter:
         pending: deque[tuple[Item, Future[Result]]] = deque()
         for item in items:
             pending.append((item, self._pool.submit(work, item)))
-            if len(pending) > ahead * self._grader.workers:
+            self._futures.add(pending[-1][1])
+            while pending and (pending[0][1].done() or len(pending) > ahead * self._grader.workers):
                 item, future = pending.popleft()
                 yield item, future.result()
         for item, future in pending:
@@ -140,8 +147,11 @@ class BugPlanter:
         """The mutations that both a visible test and a hidden check catch."""
         reference = self._target.project.reference
         mutations = [m for path in sorted(reference) for m in find_mutations(path, reference[path])]
-        seen = set()
-        for mutation, result in self._in_order(self._screen, shuffled(mutations, self._seed), 4):
+        mutations = shuffled(mutations, self._seed)
+        if self._target.project.lock:
+            mutations.sort(key=self._screener.cost)
+        seen, ahead = set(), 1 if self._target.project.lock else 4
+        for mutation, result in self._in_order(self._screen, mutations, ahead):
             self.tally.tried += 1
             self._journal.put(mutation.key, result)
             likeness = (mutation.place, mutation.line, result.get("failing"))
@@ -152,34 +162,7 @@ class BugPlanter:
                 yield mutation
 
     def _screen(self, mutation: Mutation) -> dict[str, str]:
-        if known := self._journal.get(mutation.key):
-            return dict(known)
-        project, record = self._target.project, self._target.record
-        plan = record.checks if record.coverage is None else record.coverage.get(mutation.place)
-        if not plan or not plan.visible:
-            return {"dropped": "no visible test runs its function"}
-        if not plan.hidden and not plan.probes:
-            return {"dropped": "no hidden check runs its function"}
-        bug = plant(project.reference, [mutation])
-        if parse(bug[mutation.path]) is None:
-            return {"dropped": "does not compile"}
-        sources = {**project.reference, **bug}
-        # Hidden tests cost a second process, and are needed only if no probe fails.
-        first, failing = replace(plan, hidden=frozenset()), Checks()
-        for checks in (first, plan - first):
-            run = self._grader.run(project, sources, checks, record=self._impatient)
-            failing |= checks - run.passed
-            if run.status != "graded":
-                return {"dropped": "loops or crashes"}
-            everything = len(failing.visible) >= max(len(record.checks.visible), _MANY_TESTS)
-            if everything or checks.visible - run.found.visible:
-                return {"dropped": "breaks every test, or their collection"}
-            if any(failure.error in _GIVEAWAYS for failure in run.failures.values()):
-                return {"dropped": "leaves a name undefined or exhausts memory"}
-            if not failing.visible or failing.probes or not plan.hidden:
-                break
-        names = map(sorted, (failing.visible, failing.hidden, failing.probes))
-        return _unsound(failing) or {"failing": digest(*names)[:12]}
+        return dict(self._journal.get(mutation.key) or self._screener.screen(mutation))
 
     def _verify(self, proposal: Proposal) -> Verified:
         known = self._journal.get(_key(proposal))
@@ -198,17 +181,18 @@ class BugPlanter:
             return None, {"dropped": "its bugs cancel out"}
         if task.baseline.status != "graded":
             return None, {"dropped": "loops or crashes"}
-        if problem := _unsound(task.baseline.failing) or self._differs(task):
+        if problem := unsound(task.baseline.failing) or self._differs(task):
             return None, problem
         return self._finish(task, proposal)
 
     def _differs(self, task: Task) -> dict[str, str] | None:
-        """Run the bug again, at other addresses, and on every visible test this time.
+        """Run the bug again, at other addresses, and on every visible test if that is quick.
 
         Coverage misses a test that fails through a cache or other state that an earlier one left.
         """
         failing = task.baseline.failing
-        plan = replace(failing, visible=task.record.checks.visible)
+        quick = task.record.seconds <= _WHOLE_SUITE_SECONDS
+        plan = replace(failing, visible=task.record.checks.visible) if quick else failing
         run = self._grader.run(
             task.project, task.sources, plan, record=task.record, other_addresses=True
         )
@@ -238,12 +222,6 @@ class BugPlanter:
             report=symptoms.describe(baseline, proposal),
             origin={**target.origin, **origin, "mutations": mutations},
         ), {**facts, "traits": list(compress(TRAITS, has))}
-
-
-def _unsound(failing: Checks) -> dict[str, str] | None:
-    if not failing.visible:
-        return {"dropped": "no visible test fails"}
-    return None if failing.hidden or failing.probes else {"dropped": "no hidden check fails"}
 
 
 def _key(proposal: Proposal) -> str:

@@ -47,9 +47,7 @@ def describe(baseline: Verdict, mutations: Sequence[Mutation]) -> str:
         f"it raises {' or '.join(crashes)} unexpectedly": bool(crashes),
     }
     seen = [symptom for symptom, shown in symptoms.items() if shown] or ["it misbehaves"]
-    count = len(baseline.failing.visible)
-    tests = "1 visible test fails" if count == 1 else f"{count} visible tests fail"
-    report = f"This code has a regression, and {tests}: {'; '.join(seen)}."
+    report = f"This code has a regression, and {_count(baseline)}: {'; '.join(seen)}."
 
     places = [part for m in mutations for part in re.split(r"[./]", m.place.replace("::", "."))]
     for got, expected in ((f.got or "", f.expected or "") for f in failures):
@@ -60,6 +58,16 @@ def describe(baseline: Verdict, mutations: Sequence[Mutation]) -> str:
             report += f" For instance, `{got}` and `{expected}` should be equal."
             break
     return f"{report} There may be several causes. Repair the sources."
+
+
+def recounted(report: str, baseline: Verdict) -> str:
+    """A report of `describe`'s, for the same bug among other tests."""
+    return re.sub(r"\d+ visible tests? fails?", _count(baseline), report, count=1)
+
+
+def _count(baseline: Verdict) -> str:
+    count = len(baseline.failing.visible)
+    return "1 visible test fails" if count == 1 else f"{count} visible tests fail"
 
 
 def _builtin(name: str) -> bool:

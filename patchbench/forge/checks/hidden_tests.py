@@ -5,14 +5,16 @@ name, and tests that call each other are joined, so none of them can give anothe
 """
 
 import ast
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 
 import libcst as cst
 
 from patchbench.forge.bugs.mutations import chance
-from patchbench.syntax import names_in, outermost, parse, strings_in
+from patchbench.forge.newer_syntax import parse
+from patchbench.syntax import names_in, outermost, strings_in
+from patchbench.tasks.task import Project
 from patchbench.verdict import Checks
 
 Group = frozenset[str]
@@ -34,26 +36,6 @@ def functions_in(files: Mapping[str, bytes]) -> dict[str, set[str]]:
         for _, function in outermost(tree):
             uses[function.name] |= names_in(function)
     return uses
-
-
-def numbered_by_chance(files: Mapping[str, bytes], tests: Iterable[str]) -> set[str]:
-    """The tests whose cases come from a set: `[value3]` is another case in the next process."""
-    over_sets = set()
-    for path, tree in _trees(files).items():
-        tables = [s for s in tree.body if isinstance(s, ast.Assign) and _is_set(s.value)]
-        names = {ast.unparse(table.targets[0]) for table in tables}
-        for _, function in outermost(tree):
-            calls = [call for call in function.decorator_list if isinstance(call, ast.Call)]
-            cases = [case for call in calls for case in call.args[1:2]]
-            if any(_is_set(case) or ast.unparse(case) in names for case in cases):
-                over_sets.add((path, function.name))
-    suspects = [test for test in tests if definition_of(test) in over_sets]
-    numbered = {definition_of(t) for t in suspects if re.search(r"\[.*[a-z_]\d+[-\]]", t)}
-    return {test for test in suspects if definition_of(test) in numbered}
-
-
-def _is_set(node: ast.expr) -> bool:
-    return isinstance(node, ast.Set | ast.SetComp) or ast.unparse(node).startswith("set(")
 
 
 def groups(files: Mapping[str, bytes], tests: Iterable[str]) -> list[Group]:
@@ -98,9 +80,13 @@ def choose_hidden(candidates: Collection[Group], coverage: Mapping[str, Checks])
     return hidden
 
 
+def without(project: Project, names: Collection[str]) -> Project:
+    return replace(project, support={**project.support, **cut(project.support, names)})
+
+
 def cut(files: Mapping[str, bytes], names: Collection[str]) -> dict[str, bytes]:
     """The files that change when these tests, and the tables that only they use, are taken out."""
-    trees = _trees(files)
+    trees = _trees(files) if names else {}
     used_by_cut: dict[str, set[str]] = defaultdict(set)
     for path, tree in trees.items():
         for _, function in list(outermost(tree)):

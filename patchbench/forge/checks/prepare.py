@@ -1,20 +1,20 @@
-"""Readies a project for forging: checks its suite, derives probes and cuts hidden tests out."""
+"""Readies a surveyed project for forging: derives probes, cuts hidden tests out, and records it."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
 from patchbench.backends.interface import Outcomes
 from patchbench.building.recording import UNSTABLE, record_reference
 from patchbench.errors import InputError, UnsoundTaskError
 from patchbench.forge.checks import hidden_tests
-from patchbench.forge.checks.probes import derive_probes
-from patchbench.forge.checks.suite import check_suite
-from patchbench.forge.discovery.tree import matches
+from patchbench.forge.checks.probes import Probes, derive_probes, scenarios_in
+from patchbench.forge.checks.suite import reasons
+from patchbench.forge.checks.survey import Survey
+from patchbench.forge.checks.unchecked import unchecked_functions
 from patchbench.grading.grader import Grader
 from patchbench.tasks.task import Project, ReferenceRecord
 from patchbench.verdict import Checks
-
-_DOCTEST_RUNNERS = {"testmod", "DocTestSuite", "DocTestFinder", "run_docstring_examples"}
 
 
 @dataclass(frozen=True)
@@ -22,64 +22,76 @@ class Prepared:
     project: Project
     record: ReferenceRecord
     left_out: Mapping[str, str]  # tests and test files that are not graded, and why
+    unchecked: Sequence[str] = ()  # the functions that only those would have run
+    slow: frozenset[str] = frozenset()  # the tests that screening should use sparingly
 
 
 def prepare(
-    grader: Grader, project: Project, skip: Sequence[str], announce: Callable[[str], None]
+    grader: Grader, found: Survey, announce: Callable[[str], None], earlier: Prepared | None = None
 ) -> Prepared:
-    """`skip` holds patterns of the names of tests to do without."""
-    announce("running the suite")
-    functions = hidden_tests.functions_in(project.support)
-    skipped = {name for name in functions if name.startswith("test") and matches(name, skip)}
-    doctests = {
-        name
-        for name, uses in functions.items()
-        if name.startswith("test") and uses & _DOCTEST_RUNNERS
-    }
-    project = _without(project, skipped | doctests)
-    first = grader.run(project, project.reference)
-    left_out = check_suite(project, first)
-    left_out |= dict.fromkeys(doctests, "it runs doctests, which a patch could edit")
-    project = _without_failures(project, first)
-
+    """The checks of an `earlier` preparation stay as they were, hidden or not, for its tasks."""
+    project, passing = _without_failures(found.project, found.run), found.passed
     announce("deriving probes")
-    probes, answers = derive_probes(grader, project)
+    kept = scenarios_in(earlier.project.probes) if earlier else []
+    probes = derive_probes(grader, replace(found, project=project), kept)
+    project = replace(project, probes=probes.text)
 
-    announce("cutting out hidden tests")
-    traced = grader.run(project, project.reference, trace=True)
-    passing = traced.passed.visible & first.passed.visible
-    hidden = hidden_tests.choose_hidden(
-        hidden_tests.groups(project.support, passing), traced.coverage
-    )
-    project = replace(project, probes=probes)
-
-    announce("recording the reference")
-    for candidate in (_hide(project, hidden, passing), project):
+    announce("cutting out hidden tests, and recording the reference")
+    hidden = _choose_hidden(project, found, earlier)
+    for names in (hidden, set()):
+        candidate = _hide(project, names, passing)
+        known = _as_if_surveyed(found.run, names, probes) if project.lock else None
         try:
-            record, unsteady = record_reference(grader, candidate, lenient=True, coverage=True)
+            record, unsteady = record_reference(
+                grader, candidate, lenient=True, coverage=True, survey=known
+            )
         except UnsoundTaskError as error:
+            if names:
+                continue
             raise InputError(
                 f"The suite cannot be graded, because {error}. Leave out tests that sleep or vary, "
                 "with --skip."
             ) from error
         # A cut that loses a test, or breaks one that stays, is not used.
-        found = record.checks.visible | record.checks.hidden
-        lost = {test for test in passing - found if test not in unsteady}
-        if not lost and len(passing - found) <= len(passing) // 20:
+        graded = record.checks.visible | record.checks.hidden
+        lost = {test for test in passing - graded if test not in unsteady}
+        if not names or (not lost and len(passing - graded) <= len(passing) // 20):
             break
-    left_out |= {t: unsteady.get(t, UNSTABLE) for t in passing - found}
+    left_out = reasons(found) | {test: unsteady.get(test, UNSTABLE) for test in passing - graded}
 
     # If one case of a test varies, the others may only have been lucky so far.
-    varying = {
-        hidden_tests.definition_of(test) for test, why in unsteady.items() if why == UNSTABLE
-    }
-    tests = {test for test in found if hidden_tests.definition_of(test) in varying}
-    tests |= hidden_tests.numbered_by_chance(project.support, found)
-    left_out |= dict.fromkeys(tests, UNSTABLE)
-    changed = {name for name in record.checks.probes if record.answers[name] != answers.get(name)}
+    varying = {hidden_tests.definition_of(t) for t, why in unsteady.items() if why == UNSTABLE}
+    tests = frozenset(test for test in graded if hidden_tests.definition_of(test) in varying)
+    left_out = dict(sorted((left_out | dict.fromkeys(tests, UNSTABLE)).items()))
+    changed = {p for p in record.checks.probes if record.answers[p] != probes.answers.get(p)}
     # The original files hold the visible tests too, and those are not hidden.
-    gone = Checks(frozenset(tests), record.checks.visible | tests, frozenset(changed))
-    return Prepared(candidate, _without_checks(record, gone), dict(sorted(left_out.items())))
+    gone = Checks(tests, record.checks.visible | tests, frozenset(changed))
+    record = replace(_without_checks(record, gone), left_out=left_out)
+    unchecked = unchecked_functions(found, record, left_out)
+    return Prepared(candidate, record, left_out, unchecked, found.slow)
+
+
+def _choose_hidden(project: Project, found: Survey, earlier: Prepared | None) -> set[str]:
+    before = earlier.record.checks if earlier else Checks()
+    shown, hidden = (set(map(hidden_tests.name_of, t)) for t in (before.visible, before.hidden))
+    groups = hidden_tests.groups(project.support, found.passed)
+    coverage = {place: Checks(c.visible & found.passed) for place, c in found.run.coverage.items()}
+    fresh = [group for group in groups if not group & (shown | hidden)]
+    return hidden | hidden_tests.choose_hidden(fresh, coverage)
+
+
+def _as_if_surveyed(run: Outcomes, hidden: Collection[str], probes: Probes) -> Outcomes:
+    """What a run with these tests hidden, and with the probes, would show. A real run follows."""
+    moved = frozenset(test for test in run.passed.visible if hidden_tests.name_of(test) in hidden)
+    passed = Checks(run.passed.visible - moved, moved, frozenset(probes.answers))
+    coverage = {}
+    for place in run.coverage.keys() | probes.coverage.keys():
+        tests = run.coverage.get(place, Checks()).visible
+        probing = frozenset(probes.coverage.get(place, ()))
+        coverage[place] = Checks(tests & passed.visible, tests & moved, probing)
+    return replace(
+        run, passed=passed, found=passed, failures={}, answers=probes.answers, coverage=coverage
+    )
 
 
 def _without_failures(project: Project, run: Outcomes) -> Project:
@@ -88,19 +100,20 @@ def _without_failures(project: Project, run: Outcomes) -> Project:
     unused = set(project.settings.tests) - working
     staying = [data for path, data in project.support.items() if path not in unused]
     imported = b"\n".join([*staying, *(text.encode() for text in project.reference.values())])
-    gone = {path for path in unused if path.split("/")[-1][:-3].encode() not in imported}
+    gone = {path for path in unused if PurePosixPath(path).stem.encode() not in imported}
     project = replace(
         project,
         support={path: data for path, data in project.support.items() if path not in gone},
-        settings=replace(project.settings, tests=tuple(sorted(working))),
+        executable=project.executable - gone,
+        settings=replace(
+            project.settings, tests=tuple(sorted(working & {*project.settings.tests}))
+        ),
     )
     passing = set(map(hidden_tests.name_of, run.passed.visible))
+    if passing.issuperset(map(hidden_tests.name_of, run.found.visible)):
+        return project
     groups = hidden_tests.groups(project.support, run.found.visible)
-    return _without(project, {name for group in groups if not group & passing for name in group})
-
-
-def _without(project: Project, names: Collection[str]) -> Project:
-    return replace(project, support={**project.support, **hidden_tests.cut(project.support, names)})
+    return hidden_tests.without(project, {n for g in groups if not g & passing for n in g})
 
 
 def _hide(project: Project, names: Collection[str], tests: Collection[str]) -> Project:

@@ -2,25 +2,29 @@
 
 import ast
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from importlib import resources
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
 from typing import Any
 
+from patchbench.forge.checks import calls
 from patchbench.forge.checks.scenarios import Scenario, scenarios, variations
-from patchbench.forge.discovery.tree import join
+from patchbench.forge.checks.survey import Survey
+from patchbench.forge.newer_syntax import parse
 from patchbench.grading.grader import Grader
-from patchbench.syntax import Function, outermost, parse, strings_in
+from patchbench.syntax import Function, outermost, strings_in
 from patchbench.tasks.task import Project, ReferenceRecord
 from patchbench.verdict import Checks
 
 _CANDIDATES = 2000
+_CANDIDATES_COLD = 500  # where each batch starts a new Python
 _MOST_PROBES = 600
 _PER_FUNCTION = 16
 _BATCH = 250
 _TRIAL_SECONDS = 0.5
-_RECORDER = "patchbench_recorder"
 
 # An answer that depends on one of these may repeat today and still differ tomorrow or elsewhere.
 _UNSTEADY = re.compile(
@@ -33,14 +37,34 @@ _UNSTEADY = re.compile(
 _SET = r"(frozen)?set\(.+\)"
 
 
-def derive_probes(grader: Grader, project: Project) -> tuple[str, dict[str, Any]]:
-    """The text of a probes.py, and the answers that its probes gave with no test run before."""
+@dataclass(frozen=True)
+class Probes:
+    text: str  # of a probes.py
+    answers: dict[str, Any]  # as they were with no test run before
+    coverage: Mapping[str, Collection[str]]  # by function, the probes that run it
+
+
+def scenarios_in(text: str) -> list[Scenario]:
+    """Those that a probes.py made here plays."""
+    probes = [f for name, f in outermost(parse(text) or ast.Pass()) if name.startswith("probe_")]
+    played = (call for probe in probes for call in ast.walk(probe) if isinstance(call, ast.Call))
+    return [tuple(str(getattr(step, "value", "")) for step in call.args) for call in played]
+
+
+def derive_probes(grader: Grader, found: Survey, kept: Sequence[Scenario] = ()) -> Probes:
+    """The scenarios in `kept` stay probes for as long as their answers are steady."""
+    project = found.project
     trees = {path: tree for path, text in project.reference.items() if (tree := parse(text))}
     keywords = {text for tree in trees.values() for text in strings_in(tree) if len(text) < 40}
     # Twice, since a test may pass the time or a temporary path.
-    once, twice = (set(scenarios(_record_calls(grader, project, twin))) for twin in (False, True))
+    record = partial(
+        calls.record_calls, grader, calls.watched(project), calls.tests_to_watch(found)
+    )
+    with ThreadPoolExecutor(grader.workers) as pool:
+        once, twice = (set(scenarios(made)) for made in list(pool.map(record, (False, True))))
     originals = sorted(once & twice)
-    candidates = variations(originals, keywords)[:_CANDIDATES]
+    most = _CANDIDATES_COLD if project.lock else _CANDIDATES
+    candidates = list(dict.fromkeys([*kept, *variations(originals, keywords)[:most]]))
     unsteady = {
         f"{path}::{name}"
         for path, tree in trees.items()
@@ -50,43 +74,29 @@ def derive_probes(grader: Grader, project: Project) -> tuple[str, dict[str, Any]
 
     answers: dict[Scenario, Any] = {}
     reach: dict[Scenario, set[str]] = {}
-    for start in range(0, len(candidates), _BATCH):
-        for scenario, answer, places in _trial(grader, project, candidates[start : start + _BATCH]):
+    # Probes need no test, and one module for all the candidates is compiled only once.
+    names = {scenario: _name(i) for i, scenario in enumerate(candidates)}
+    trying = replace(_without_tests(project), probes=_module(project, candidates, "_try"))
+    batches = [candidates[start : start + _BATCH] for start in range(0, len(candidates), _BATCH)]
+    with ThreadPoolExecutor(grader.workers) as pool:
+        trials = pool.map(
+            lambda batch: _trial(grader, trying, {names[s]: s for s in batch}), batches
+        )
+        for scenario, answer, places in chain(*trials):
             if places and not places & unsteady:
                 answers[scenario], reach[scenario] = answer, places
 
+    chosen = list(dict.fromkeys([*filter(reach.__contains__, kept), *_spread(reach)]))
     # Backwards this time, so that one whose answer depends on an earlier one is found out.
-    again = _trial(grader, project, _spread(reach)[::-1])
+    backwards = replace(trying, probes=_module(project, chosen[::-1], "_try"))
+    again = _trial(grader, backwards, {_name(i): s for i, s in enumerate(reversed(chosen))})
     steady = [scenario for scenario, answer, _ in again if answer == answers[scenario]][::-1]
     by_name = {_name(i): answers[scenario] for i, scenario in enumerate(steady)}
-    return (_module(project, steady, "_play") if steady else ""), by_name
-
-
-def _record_calls(grader: Grader, project: Project, twin: bool) -> list[Any]:
-    sources = {path: _watched(text) for path, text in project.reference.items()}
-    hook = f"\nfrom {_RECORDER} import pytest_runtest_logstart\n".encode()
-    support = {
-        **project.support,
-        join(project.settings.pythonpath[0], f"{_RECORDER}.py"): _text_of("recorder.py").encode(),
-        "conftest.py": project.support.get("conftest.py", b"") + hook,
-    }
-    probe = f"from {_RECORDER} import recorded as probe_calls\n"
-    watched = replace(project, reference=sources, support=support, probes=probe)
-    run = grader.run(watched, sources, other_addresses=twin)
-    return list(run.answers.get("probe_calls", {}).get("value", []))
-
-
-def _watched(text: str) -> str:
-    """The source, with the recorder's decorators on its classes and public functions."""
-    tree = parse(text)
-    if tree is None:
-        return text
-    for node in tree.body:
-        if isinstance(node, ast.ClassDef):
-            node.decorator_list.insert(0, ast.Name(f"__import__({_RECORDER!r}).watch_class"))
-        elif isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
-            node.decorator_list.append(ast.Name(f"__import__({_RECORDER!r}).watch"))
-    return ast.unparse(tree)
+    coverage = defaultdict(list)
+    for i, scenario in enumerate(steady):
+        for place in reach[scenario]:
+            coverage[place].append(_name(i))
+    return Probes(_module(project, steady, "_play") if steady else "", by_name, coverage)
 
 
 def _is_unsteady(function: Function) -> bool:
@@ -99,17 +109,22 @@ def _is_unsteady(function: Function) -> bool:
     return bool(ordered or _UNSTEADY.search(code))
 
 
+def _without_tests(project: Project) -> Project:
+    tests = set(project.settings.tests)
+    support = {path: data for path, data in project.support.items() if path not in tests}
+    settings = replace(project.settings, tests=())
+    return replace(project, support=support, settings=settings, executable=frozenset())
+
+
 def _trial(
-    grader: Grader, project: Project, batch: Sequence[Scenario]
+    grader: Grader, trying: Project, named: Mapping[str, Scenario]
 ) -> list[tuple[Scenario, Any, set[str]]]:
     """The scenarios that give a usable answer, each with that and the functions that it runs."""
-    named = {_name(i): scenario for i, scenario in enumerate(batch)}
     if not named:
         return []
-    trying = replace(project, probes=_module(project, batch, "_try"))
     plan = Checks(probes=frozenset(named))
     record = ReferenceRecord(plan, {}, dict.fromkeys(named, _TRIAL_SECONDS) | {"<import>": 30.0})
-    run = grader.run(trying, project.reference, plan, record=record, trace=True)
+    run = grader.run(trying, {}, plan, record=record, trace=True)
     return [
         (scenario, answer, {place for place, by in run.coverage.items() if name in by.probes})
         for name, scenario in named.items()
@@ -133,7 +148,7 @@ def _spread(reach: Mapping[Scenario, set[str]]) -> list[Scenario]:
 
 
 def _module(project: Project, chosen: Iterable[Scenario], player: str) -> str:
-    parts = [_text_of("replay.py"), f"_OWN.update({project.top_level_names!r})\n"]
+    parts = [calls.script("replay.py"), f"_OWN.update({project.top_level_names!r})\n"]
     for i, scenario in enumerate(chosen):
         steps = "".join(f"        {step!r},\n" for step in scenario)
         parts.append(f"def {_name(i)}():\n    return {player}(\n{steps}    )\n")
@@ -142,7 +157,3 @@ def _module(project: Project, chosen: Iterable[Scenario], player: str) -> str:
 
 def _name(index: int) -> str:
     return f"probe_{index:03}"
-
-
-def _text_of(name: str) -> str:
-    return resources.files(__package__).joinpath(name).read_text("utf-8")

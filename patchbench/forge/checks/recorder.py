@@ -1,8 +1,11 @@
 """Notes, as source text, the calls that tests make to a project's public functions and classes.
 
 This file is never imported by PatchBench. It is copied into the project and runs in the sandbox,
-where the project's functions are decorated with `watch` and its classes with `watch_class`.
+in a Python as old as 3.8. There the project's functions are decorated with `watch`, and its classes
+with `watch_class`.
 """
+
+from __future__ import annotations
 
 import ast
 import builtins
@@ -16,6 +19,7 @@ import inspect
 import math
 import operator
 import sys
+import tokenize
 import types
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -194,7 +198,7 @@ def _write_object(value: Any) -> str:
     raise Unwritable
 
 
-@functools.cache
+@functools.lru_cache(maxsize=None)
 def _write_function(code: types.CodeType) -> str:
     """A test's helper as a lambda, if it is one expression that needs nothing from around it."""
     found = [text for line, text in _lambdas(code.co_filename) if line == code.co_firstlineno]
@@ -203,23 +207,29 @@ def _write_function(code: types.CodeType) -> str:
     return found[0]
 
 
-@functools.cache
+@functools.lru_cache(maxsize=None)
 def _lambdas(filename: str) -> list[tuple[int, str]]:
     def each(tree: ast.AST) -> Iterator[tuple[int, str]]:
         for node in ast.walk(tree):
-            match node:
-                case (
-                    ast.Lambda(body=body)
-                    | ast.FunctionDef(body=[ast.Return(value=ast.expr() as body)])
-                ):
-                    names = [argument.arg for argument in node.args.args]
-                    used = {n.id for n in ast.walk(body) if isinstance(n, ast.Name)}
-                    closed = used <= {*names, *vars(builtins)} and not node.args.vararg
-                    text = f"(lambda {', '.join(names)}: {ast.unparse(body)})"
-                    yield node.lineno, text if closed else ""
+            if not isinstance(node, (ast.Lambda, ast.FunctionDef)) or not (body := _result(node)):
+                continue
+            names = [argument.arg for argument in node.args.args]
+            used = {n.id for n in ast.walk(body) if isinstance(n, ast.Name)}
+            closed = used <= {*names, *vars(builtins)} and not node.args.vararg
+            text = f"(lambda {', '.join(names)}: ({ast.get_source_segment(source, body)}))"
+            yield node.lineno, text if closed else ""
 
     # Cached bytecode can name a folder that is gone; the loaded module knows where it is now.
     files = [getattr(module, "__file__", None) or "" for module in list(sys.modules.values())]
     path = filename if filename in files else next(f for f in files if f.endswith(filename))
-    with open(path, "rb") as file:
-        return list(each(ast.parse(file.read())))
+    with tokenize.open(path) as file:
+        source = file.read()
+    return list(each(ast.parse(source)))
+
+
+def _result(function: ast.Lambda | ast.FunctionDef) -> ast.expr | None:
+    """The expression that is all of the function."""
+    if isinstance(function, ast.Lambda):
+        return function.body
+    first, *rest = function.body
+    return first.value if isinstance(first, ast.Return) and not rest else None

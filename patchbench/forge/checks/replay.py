@@ -1,7 +1,9 @@
 """The top of every derived probes.py: plays a scenario and reduces its results to plain data.
 
-This file is never imported by PatchBench. Its text runs in the sandbox.
+This file is never imported by PatchBench. Its text runs in the sandbox, in a Python as old as 3.8.
 """
+
+from __future__ import annotations
 
 import collections
 import collections.abc as abc
@@ -63,7 +65,7 @@ def _plain(value: Any, depth: int = 0) -> Any:
         return set(map(_key, value))
     if isinstance(value, abc.Mapping):
         return list(map(_key, itertools.islice(value, 60)))  # a lookup could change a cache
-    if isinstance(value, abc.Sequence | abc.Iterator | abc.ValuesView):
+    if isinstance(value, (abc.Sequence, abc.Iterator, abc.ValuesView)):
         items = [_plain(item, depth + 1) for item in itertools.islice(value, 60)]
         return tuple(items) if isinstance(value, tuple) else items
     if callable(value) or depth > 2:
@@ -77,7 +79,7 @@ def _plain(value: Any, depth: int = 0) -> Any:
 
 def _key(value: Any) -> Any:
     plain = _plain(value, 3)
-    return plain if plain is None or isinstance(plain, int | str | bytes) else repr(plain)
+    return plain if plain is None or isinstance(plain, (int, str, bytes)) else repr(plain)
 
 
 def _try(*steps: str) -> list[Any] | None:

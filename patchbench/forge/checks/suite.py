@@ -1,60 +1,46 @@
-"""Judges a project's first run, and says what to do about a suite that cannot be used."""
+"""Judges a project's first run, and says what to do about the tests that cannot be used."""
 
 import shlex
-from collections import Counter, defaultdict
+import sys
+from collections import Counter
 from collections.abc import Mapping
 
-from patchbench import limits
-from patchbench.backends.interface import IMPORT, Outcomes
+from patchbench.confinement import jail
 from patchbench.errors import InputError
 from patchbench.failure import Failure
 from patchbench.forge.checks.hidden_tests import name_of
-from patchbench.forge.discovery.dependencies import plugins_used
+from patchbench.forge.checks.survey import Survey, missing_module
+from patchbench.forge.discovery.dependencies import installed_providers, plugins_used
 from patchbench.tasks.task import Project
 
-_MOST_SKIPS = 80
 
-
-def check_suite(project: Project, run: Outcomes) -> dict[str, str]:
-    """Refuse a suite that is too slow or mostly fails. Return the rest of its failures."""
-    stopped = [name_of(test) for test, why in run.failures.items() if why.kind == "stopped"]
-    _check_speed(run, stopped)
+def refusal(found: Survey) -> InputError | None:
+    """Why a suite that stops early or mostly fails cannot be forged."""
+    project, run = found.project, found.run
     if run.status != "graded":
+        stopped = [name_of(test) for test, why in run.failures.items() if why.kind == "stopped"]
         cause = run.stopped.replace("the patch", "it").partition("\n")[0] or "a test is too slow"
-        remedy = f" To forge without what was stopped: {_skips(stopped)}" if stopped else ""
-        raise InputError(f"The suite does not run to its end: {cause}.{remedy}")
-
-    broken = {name: why for name, why in run.failures.items() if why.kind != "skipped"}
-    files = broken.keys() - run.found.visible
-    passing = len(run.passed.visible)
-    if not passing or len(broken) > passing or 2 * len(files) >= len(project.settings.tests):
-        raise InputError(_why_it_cannot_run(project, broken or run.failures, passing))
-    return {name: _reason(project, failure) for name, failure in run.failures.items()}
-
-
-def _check_speed(run: Outcomes, stopped: list[str]) -> None:
-    seconds: dict[str, float] = defaultdict(float)
-    for test in run.passed.visible:
-        seconds[name_of(test)] += run.seconds[test]
-    total = rest = sum(seconds.values()) + run.seconds.get(IMPORT, 0.0)
-    if total <= limits.SUITE_SECONDS:
-        return
-    slowest = list(stopped)
-    # Well under the limit, so that the next attempt does not just miss it.
-    for name in sorted(seconds, key=lambda name: -seconds[name]):
-        if rest > limits.SUITE_SECONDS / 2:
-            slowest.append(name)
-            rest -= seconds[name]
-    skips = _skips(slowest) if len(slowest) <= _MOST_SKIPS else "--skip PATH, for files or folders"
-    raise InputError(
-        f"The suite takes {total:.0f} s{' or more' if stopped else ''}, and the limit is "
-        f"{limits.SUITE_SECONDS:.0f} s, since a patch must pass all of it in one step. "
-        f"To forge without its slowest tests: {skips}"
-    )
+        skips = " ".join(f"--skip {shlex.quote(name)}" for name in dict.fromkeys(stopped))
+        remedy = f" To forge without what was stopped: {skips}" if stopped else ""
+        if run.status == "invalid_python":
+            remedy = " If it is written for another Python, name that one with --python."
+        return InputError(f"The suite does not run to its end: {cause}.{remedy}")
+    files, passing = found.broken.keys() - run.found.visible, len(found.passed)
+    if not passing or len(found.broken) > passing or 2 * len(files) > len(project.settings.tests):
+        return InputError(_why_it_cannot_run(project, found.broken or run.failures, passing))
+    return None
 
 
-def _skips(names: list[str]) -> str:
-    return " ".join(f"--skip {shlex.quote(name)}" for name in dict.fromkeys(names))
+def reasons(found: Survey) -> dict[str, str]:
+    """Why each test or file is left out, with advice where a package would bring it in."""
+    advice = {}
+    for failure in found.run.failures.values():
+        if (missing := failure.missing or missing_module(failure)) and missing not in advice:
+            advice[missing] = f". {_advice(found.project, failure)}".removesuffix(".")
+    return {
+        name: _cause(why) + advice.get(why.missing or missing_module(why), "")
+        for name, why in found.run.failures.items()
+    } | dict.fromkeys(found.doctests, "it runs doctests, which a patch could edit")
 
 
 def _why_it_cannot_run(project: Project, failures: Mapping[str, Failure], passing: int) -> str:
@@ -70,23 +56,36 @@ def _cause(failure: Failure) -> str:
     return failure.headline.rstrip(". ")[:200]
 
 
-def _reason(project: Project, failure: Failure) -> str:
-    """Why a test is left out, with advice where installing something would bring it in."""
-    advice = f". {_advice(project, failure)}".removesuffix(".") if failure.missing else ""
-    return _cause(failure) + advice
-
-
 def _advice(project: Project, failure: Failure) -> str:
     """What to do about a test that fails on the untouched project."""
-    if failure.kind == "missing_module":
-        top, dot, _ = failure.missing.partition(".")
-        if dot and any(top in path.split("/") for path in project.reference):
-            return "If the project's build generates that file, build it in place first."
-        return f"Install the package that provides {top} beside PatchBench, and forge again."
+    if module := missing_module(failure):
+        return _for_module(project, module)
     tests = b"\n".join(project.support[path] for path in project.settings.tests)
-    plugins = " or ".join(plugins_used(tests.decode(errors="replace")))
+    locked = {pin.partition("==")[0] for pin in (project.lock.packages if project.lock else ())}
+    plugins = [name for name in plugins_used(tests.decode(errors="replace")) if name not in locked]
     if failure.kind == "missing_fixture" or (failure.error == "Failed" and plugins):
-        return f"Install {plugins or 'the pytest plugin'} beside PatchBench, and forge again."
-    if failure.error == "PermissionError":
-        return "Tests run with no network, no subprocesses and no files outside the project."
-    return "Make it pass under plain pytest, or leave tests out with --skip."
+        options = " ".join(f"--with {name}" for name in plugins) or "--with PLUGIN"
+        return f"Add the pytest plugin that provides it, with {options}."
+    if failure.error == "UsageError":
+        return "If a pytest plugin adds that option, name the plugin with --with."
+    if failure.error in ("SyntaxError", "ImportError"):
+        return "Try another Python with --python, or other versions with --with 'NAME==VERSION'."
+    if failure.error == "PermissionError" and not (project.lock and jail.support().namespaces):
+        kind = "sockets, which need user namespaces" if project.lock else "sockets or processes"
+        return f"Here tests can use no {kind}, and no files outside the project."
+    return (
+        "Tests run with no network and no files outside the project. Make it pass that way under "
+        "plain pytest, or leave tests out with --skip."
+    )
+
+
+def _for_module(project: Project, module: str) -> str:
+    top, dot, _ = module.partition(".")
+    if dot and top in project.top_level_names:
+        return "If the project's build generates that file, build it in place first."
+    if top in sys.stdlib_module_names:
+        return f"This Python has no {module}. Name one that has, with --python."
+    if dot:
+        return f"Name a version of the package that has {module}, with --with 'NAME==VERSION'."
+    [provider, *_] = [*installed_providers(top), "PACKAGE"]
+    return f"Name the package that provides {top}, with --with {provider}."

@@ -3,7 +3,8 @@
 import ast
 import re
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 from importlib import metadata
 from itertools import pairwise
 
@@ -49,9 +50,23 @@ def imported_names(tree: ast.AST) -> Iterator[str]:
 def find_packages(names: Iterable[str], own: Collection[str]) -> set[str]:
     """The installed distributions that provide `names`, but for any that bundles the project."""
     wanted = set(names) - set(own) - sys.stdlib_module_names - PYTEST_ITSELF - {"patchbench"}
-    providers = metadata.packages_distributions() if wanted else {}
-    found = {provider for name in wanted for provider in providers.get(name, ())}
-    return {canonicalize_name(name) for name in found if not _bundles(name, own)}
+    found = {provider for name in wanted for provider in installed_providers(name)}
+    return {name for name in found if not _bundles(name, own)}
+
+
+def installed_providers(module: str) -> list[str]:
+    """The distributions beside PatchBench that provide a top-level module."""
+    return sorted(set(map(canonicalize_name, _providers().get(module, ()))))
+
+
+def provided_by(packages: Collection[str]) -> set[str]:
+    modules = _providers() if packages else ()
+    return {module for module in modules if set(installed_providers(module)) & set(packages)}
+
+
+@cache
+def _providers() -> Mapping[str, list[str]]:
+    return metadata.packages_distributions()
 
 
 def _bundles(distribution: str, own: Collection[str]) -> bool:

@@ -8,7 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from patchbench.forge.discovery import dependencies
 from patchbench.forge.discovery.tree import TEST_FOLDERS, folder_of, is_under, join
-from patchbench.syntax import parse, strings_in
+from patchbench.forge.newer_syntax import parse
+from patchbench.syntax import strings_in
 
 _SCRIPTS = {"setup", "conftest", "noxfile"}
 
@@ -21,15 +22,17 @@ class ImportFollower:
         self.roots = list(dict.fromkeys(roots))
         self.own: dict[str, str] = {}  # a top-level name, and the folder that it is imported from
         self.chosen: set[str] = set()
-        self.imports: set[str] = set()
+        self.imports: dict[str, set[str]] = {}  # by file, the top-level names that it imports
         self.strings: set[str] = set()
         self.mentioned: set[str] = set()  # every part of every imported name
 
-    def follow(self, start: Iterable[str], project_name: str) -> None:
+    def follow(self, start: Iterable[str], modules: Iterable[str]) -> None:
+        """Take in the files of `start`, these top-level `modules`, and all that they import."""
         pending = list(start)
         for path in list(pending):
             pending += self._package_around(path)
-        pending += self._resolve(re.sub(r"[-. ]", "_", project_name.lower()), ["src", "."])
+        for module in modules:
+            pending += self._resolve(module, ["src", "."])
         while pending:
             path = pending.pop()
             if path in self.chosen:
@@ -43,8 +46,8 @@ class ImportFollower:
                 if isinstance(node, ast.ImportFrom | ast.Import):
                     self.mentioned.update(re.findall(r"\w+", ast.unparse(node)))
             names = {*dependencies.imported_names(tree), *_plugin_names(tree)}
+            self.imports[path] = names
             for name in sorted(names - self.own.keys()):
-                self.imports.add(name)
                 # A script's or a test's own folder is on the path; a package's is not.
                 beside = [] if self._package_around(path) else [folder_of(path)]
                 pending += self._resolve(name, [*self.roots, "src", "lib", *beside])

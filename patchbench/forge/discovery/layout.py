@@ -7,44 +7,76 @@ documentation, version history and private dotfiles are left behind.
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
-from fnmatch import fnmatch
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from posixpath import basename
 from typing import Any
 
 from patchbench.errors import InputError
-from patchbench.forge.discovery import dependencies, metadata
+from patchbench.forge.discovery import metadata
 from patchbench.forge.discovery.imports import ImportFollower
+from patchbench.forge.discovery.suite_files import (
+    find_doctest_files,
+    find_tests,
+    is_named_like_a_test,
+    name_patterns,
+)
 from patchbench.forge.discovery.tree import (
     TEST_FOLDERS,
-    copies_of,
     decode,
     folder_of,
     is_under,
-    join,
     list_files,
     matches,
     read_files,
 )
-from patchbench.syntax import parse
-from patchbench.tasks.task import Project, SuiteSettings
+from patchbench.tasks.leaks import copies_of
 
-_KEPT_OPTIONS = {"python_files", "python_classes", "python_functions", "markers", "usefixtures"}
-_KEPT_OPTIONS |= {"filterwarnings", "xfail_strict", "strict_xfail", "asyncio_mode", "trio_mode"}
+# Tests may import these, but they are not the code under repair.
+_SHOWCASES = {"example", "examples", "doc", "docs"}
 
 
-def find_project(root: Path, identity: metadata.Identity, skip: Sequence[str] = ()) -> Project:
-    """The project in `root`, with every test visible. `skip` holds patterns of test paths."""
-    options = metadata.pytest_options(root)
+class NoTestsError(InputError):
+    """pytest would find no test file in the folder."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A project's files, by what they are for. Every test is still visible."""
+
+    identity: metadata.Identity
+    options: Mapping[str, Any]  # pytest's
+    sources: Mapping[str, str]
+    support: Mapping[str, bytes]
+    tests: tuple[str, ...]
+    roots: tuple[str, ...]
+    own: frozenset[str]  # the top-level names that the project's files provide
+    imports: frozenset[str]  # the other top-level names that they import
+    test_imports: frozenset[str]  # those that the tests themselves import
+    # These two are for the project's own pytest alone.
+    settings_files: Mapping[str, bytes]
+    doctest_files: Mapping[str, bytes]
+    executable: frozenset[str]  # the scripts, told by their first line since archives lose modes
+
+
+def find_layout(root: Path, skip: Sequence[str] = ()) -> Layout:
+    """`skip` holds patterns of the paths of tests to do without."""
+    identity, options = metadata.identify(root), metadata.pytest_options(root)
+    targets = [target for _, _, target in metadata.entry_points(root)]
+    targets += re.findall(r"(?<!\S)-p ?(?!no:)(\w+)", " ".join(options.get("addopts", ())))
+    modules = [re.sub(r"[-. ]", "_", identity.name.lower())]
+    modules += [re.split(r"\W", target)[0] for target in targets]
+    settings = [name for name in metadata.SETTINGS_FILES if metadata.is_own_file(root / name)]
     paths = list_files(root)
     if _is_imported_whole(root, paths):
         root, paths = root.parent, [f"{root.name}/{path}" for path in paths]
-    suite = _find_tests(paths, options)
-    _check_skips(root, suite, skip)
+        settings = []
+    suite, doctests = find_tests(paths, options), find_doctest_files(paths, options)
+    _check_skips(root, [*suite, *doctests], skip)
     tests = [path for path in suite if not matches(path, skip)]
     if not tests:
-        patterns = " or ".join(_test_patterns(options))
-        raise InputError(f"{root} has no tests to forge with: pytest looks for {patterns}.")
+        patterns = " or ".join(name_patterns(options))
+        raise NoTestsError(f"{root} has no tests to forge with: pytest looks for {patterns}.")
 
     folders = {str(parent) for test in tests for parent in PurePosixPath(test).parents}
     conftests = [p for p in paths if basename(p) == "conftest.py" and folder_of(p) in folders]
@@ -52,9 +84,15 @@ def find_project(root: Path, identity: metadata.Identity, skip: Sequence[str] = 
     finder = ImportFollower(
         root, paths, [*(p for p in stated if not p.startswith(("..", "/"))), "."]
     )
-    finder.follow([*tests, *conftests], identity.name)
+    finder.follow([*tests, *conftests], filter(None, modules))
+    others = {p for p in paths if is_named_like_a_test(p, options)} - {*tests}
+    if not any(_is_source(path, tests, others, finder) for path in finder.chosen):
+        # The tests may reach the code only by starting it, as with `python -m tool`.
+        words = {word for text in finder.strings for word in re.findall(r"\w+", text[:500])}
+        finder.follow(
+            [], sorted(words & {re.split(r"\W", p.removeprefix("src/"))[0] for p in paths})
+        )
 
-    others = {p for p in paths if _is_named_like_a_test(p, options)} - {*tests}
     imported_tests = {path for path in others if PurePosixPath(path).stem in finder.mentioned}
     chosen = finder.chosen | _data_files(paths, tests, finder.strings)
     files = read_files(root, sorted(chosen - (others - imported_tests)))
@@ -63,38 +101,37 @@ def find_project(root: Path, identity: metadata.Identity, skip: Sequence[str] = 
         for path, data in files.items()
         if _is_source(path, tests, others, finder) and (text := decode(data)) is not None
     }
-    # One that is for another Python stays as data. If none compiles, the first run will say why.
-    reference = {path: text for path, text in reference.items() if parse(text)} or reference
+    reference = {
+        p: text for p, text in reference.items() if p.partition("/")[0] not in _SHOWCASES
+    } or reference
     if not reference:
         raise InputError(
             f"The tests in {root} import no Python source of the project. Give the folder that "
             "holds both the code and its tests."
         )
-    copies = copies_of(
-        reference, {path: files[path] for path in files.keys() - {*tests, *conftests}}
-    )
+    # Bugs go only into functions, so a module that defines none gives no answer away.
+    telling = {p for p, data in files.items() if not p.endswith(".py") or b"def " in data}
+    copies = copies_of(reference, {path: files[path] for path in telling - {*tests, *conftests}})
     support = {path: data for path, data in files.items() if path not in reference.keys() | copies}
 
     roots = [r for r in finder.roots if any(is_under(path, r) for path in reference)]
     # Test helpers that only pytest's `pythonpath` option makes importable.
     roots += [r for r in stated if r in finder.own.values() and r not in roots]
-    test_text = "\n".join(
-        data.decode(errors="replace") for p, data in support.items() if p.endswith(".py")
+    foreign = {path: names - finder.own.keys() for path, names in finder.imports.items()}
+    return Layout(
+        identity,
+        options,
+        reference,
+        support,
+        tuple(tests),
+        tuple(roots),
+        own=frozenset(finder.own),
+        imports=frozenset().union(*foreign.values()),
+        test_imports=frozenset().union(*(foreign[p] for p in foreign if _is_of_tests(p, suite))),
+        settings_files=read_files(root, sorted(settings)),
+        doctest_files=read_files(root, [path for path in doctests if not matches(path, skip)]),
+        executable=frozenset(p for p, data in files.items() if data.startswith(b"#!")),
     )
-    if re.search(r"importlib[._]metadata|import metadata", test_text + "".join(reference.values())):
-        support |= _own_metadata(identity, roots[0])
-    own = finder.own.keys()
-    if clash := sorted(own & dependencies.PYTEST_ITSELF):
-        raise InputError(f"{clash[0]} cannot be forged: pytest itself has it loaded as it grades.")
-    plugin_packages, plugins = dependencies.find_plugins(f"{test_text}\n{options}")
-    settings = SuiteSettings(
-        tests=tuple(tests),
-        pythonpath=tuple(roots),
-        packages=tuple(sorted(dependencies.find_packages(finder.imports, own) | plugin_packages)),
-        plugins=tuple(sorted(plugins)),
-        pytest=_kept_options(options),
-    )
-    return Project(reference, support, settings=settings)
 
 
 def _is_imported_whole(root: Path, paths: Sequence[str]) -> bool:
@@ -121,45 +158,16 @@ def _check_skips(root: Path, suite: Sequence[str], skip: Sequence[str]) -> None:
             )
 
 
-def _test_patterns(options: Mapping[str, Any]) -> list[str]:
-    return list(options.get("python_files") or ["test_*.py", "*_test.py"])
-
-
-def _is_named_like_a_test(path: str, options: Mapping[str, Any]) -> bool:
-    patterns = _test_patterns(options)
-    names = (
-        fnmatch(f"/{path}", f"*/{p}") if "/" in p else fnmatch(basename(path), p) for p in patterns
-    )
-    return (
-        path.endswith(".py") and basename(path) not in ("__init__.py", "conftest.py") and any(names)
-    )
-
-
-def _find_tests(paths: Sequence[str], options: Mapping[str, Any]) -> list[str]:
-    words = " ".join(options.get("addopts", ()))
-    ignored = re.findall(r"--ignore(?:-glob)?[= ](\S+)", words)
-    unvisited = options.get("norecursedirs", ())
-    tests = [
-        path
-        for path in paths
-        if _is_named_like_a_test(path, options)
-        and not matches(path, ignored)
-        and not matches(folder_of(path), unvisited)
-        and not any(matches(part, unvisited) for part in path.split("/")[:-1])
-    ]
-    testpaths = options.get("testpaths", ())
-    named = [path for path in paths if path in testpaths and path.endswith(".py")]
-    stated = sorted({*named, *(path for path in tests if matches(path, testpaths))})
-    # Suites from before pytest's naming rules are run as `pytest tests.py`.
-    return stated or tests or [path for path in paths if basename(path) in ("test.py", "tests.py")]
+def _is_of_tests(path: str, tests: Collection[str]) -> bool:
+    helper = TEST_FOLDERS & set(path.split("/")[:-1]) or path.startswith("testing/")
+    return bool(helper) or path in tests or basename(path) == "conftest.py"
 
 
 def _is_source(
     path: str, tests: Collection[str], others: Collection[str], finder: ImportFollower
 ) -> bool:
-    helper = TEST_FOLDERS & set(path.split("/")[:-1]) or path.startswith("testing/")
-    test = path in tests or path in others or basename(path) == "conftest.py"
-    return path.endswith(".py") and path in finder.chosen and not test and not helper
+    test = path in others or _is_of_tests(path, tests)
+    return path.endswith(".py") and path in finder.chosen and not test
 
 
 def _data_files(paths: Sequence[str], tests: Sequence[str], strings: Collection[str]) -> set[str]:
@@ -176,18 +184,3 @@ def _data_files(paths: Sequence[str], tests: Sequence[str], strings: Collection[
         or re.fullmatch(r"readme(\.\w+)?|licenses/.*", path, re.IGNORECASE)
         or ("/" not in path and metadata.LICENCE_FILE.fullmatch(path))
     }
-
-
-def _own_metadata(identity: metadata.Identity, root: str) -> dict[str, bytes]:
-    """Lets `importlib.metadata.version` answer for a project that is not installed."""
-    name, version = re.sub(r"\W+", "_", identity.name), identity.version or "0"
-    text = f"Metadata-Version: 2.1\nName: {identity.name}\nVersion: {version}\n"
-    return {join(root, f"{name}.dist-info/METADATA"): text.encode()}
-
-
-def _kept_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    """`addopts` never survives, so neither do coverage, doctests or parallel runs."""
-    kept = {name: value for name, value in sorted(options.items()) if name in _KEPT_OPTIONS}
-    for name in kept.keys() & {"xfail_strict", "strict_xfail", "trio_mode"}:
-        kept[name] = str(kept[name]).lower() in ("true", "1", "yes", "on")
-    return kept

@@ -1,20 +1,20 @@
 """Lists and reads the files of a project folder. Paths are relative, with forward slashes."""
 
-import ast
 import io
 import os
 import tokenize
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
 from patchbench import limits
 from patchbench.errors import InputError
-from patchbench.syntax import parse
+from patchbench.tasks import objects
+from patchbench.tasks.protection import is_litter
 from patchbench.text import normalised, terminated
 
 _NOT_PROJECT = (
-    "__pycache__",
+    objects.FOLDER,
     "*.egg-info",
     "*.dist-info",
     "*.egg",
@@ -23,7 +23,7 @@ _NOT_PROJECT = (
     ".*",
 )
 _BUILT = {"build", "dist", "htmlcov"}
-_LEFTOVERS = ("*.py[co]", "*.orig", "*.rej", "*.bak", "*~", "*.sw?", "*.patch", ".*")
+_LEFTOVERS = ("*.patch", ".*")  # besides litter. A dotfile may well be private.
 TEST_FOLDERS = {"test", "tests"}
 
 
@@ -32,7 +32,8 @@ def list_files(root: Path) -> list[str]:
     for folder, subfolders, names in os.walk(root):
         here = Path(folder)
         subfolders[:] = [name for name in subfolders if _belongs(here / name)]
-        for path in (here / name for name in names if not matches(name, _LEFTOVERS)):
+        names = [name for name in names if not (is_litter(name) or matches(name, _LEFTOVERS))]
+        for path in (here / name for name in names):
             if path.is_file() and (
                 not path.is_symlink() or path.resolve().is_relative_to(real_root)
             ):
@@ -48,7 +49,7 @@ def _belongs(folder: Path) -> bool:
     built = folder.name in _BUILT and not (folder / "__init__.py").exists()
     # A virtual environment, or tasks that were forged into the project's own folder.
     foreign = any((folder / mark).exists() for mark in ("pyvenv.cfg", "conda-meta", "forge.jsonl"))
-    return not (built or foreign or matches(folder.name, _NOT_PROJECT))
+    return not (built or foreign or is_litter(folder.name) or matches(folder.name, _NOT_PROJECT))
 
 
 def read_files(root: Path, paths: Sequence[str]) -> dict[str, bytes]:
@@ -76,25 +77,6 @@ def decode(data: bytes) -> str | None:
     if not encoding.startswith("utf-8") and not text.isascii():
         return None
     return terminated(normalised(text))
-
-
-def copies_of(reference: Mapping[str, str], files: Mapping[str, bytes]) -> set[str]:
-    """The files that hold most of a source's statements, from which a patch could be copied."""
-    bodies = []
-    for text in reference.values():
-        nodes = ast.walk(parse(text) or ast.Module([], []))
-        numbers = {
-            n.lineno for n in nodes if isinstance(n, ast.If | ast.Return | ast.Assign | ast.For)
-        }
-        lines = text.split("\n")
-        if len(body := {lines[n - 1].strip() for n in numbers if lines[n - 1][:1].isspace()}) >= 4:
-            bodies.append(body)
-    copies = set()
-    for path in files.keys() - reference.keys():
-        held = {line.strip() for line in files[path].decode(errors="replace").split("\n")}
-        if any(len(body & held) > 0.7 * len(body) for body in bodies):
-            copies.add(path)
-    return copies
 
 
 def matches(path: str, patterns: Iterable[str]) -> bool:

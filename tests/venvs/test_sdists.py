@@ -6,7 +6,7 @@ import pytest
 
 from patchbench import limits
 from patchbench.errors import InputError
-from patchbench.forge.projects import open_source
+from patchbench.forge.discovery.found import open_source
 from patchbench.venvs import sdists
 
 
@@ -42,7 +42,7 @@ def index(tmp_path, monkeypatch):
     return archive
 
 
-def test_an_sdist_comes_from_the_users_index_and_its_build_never_runs(index, tmp_path):
+def test_an_sdist_comes_from_the_users_index_and_fetching_it_runs_nothing(index, tmp_path):
     source = open_source("lib==1.0")
     assert source.project.reference == {"lib.py": "A = 1\n"}
     assert (source.origin["licence"], source.origin["sha256"]) == ("ISC", sdists.file_hash(index))
@@ -59,8 +59,8 @@ def test_a_version_that_is_not_there_says_so(index):
         open_source("lib==2.0")
 
 
-@pytest.mark.parametrize("source", ["", "lib", "lib>=1", "lib==1.*", "no/such/folder"])
-def test_anything_but_a_path_or_a_pin_is_refused(source):
+@pytest.mark.parametrize("source", ["", "lib[extra]", "lib @ file:///lib", "no/such/folder"])
+def test_anything_but_a_path_a_name_or_a_url_is_refused(source):
     with pytest.raises(InputError, match="name==version"):
         open_source(source)
 
