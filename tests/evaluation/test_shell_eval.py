@@ -2,14 +2,18 @@
 
 import json
 import os
+from contextlib import nullcontext
 
 import pytest
+from docker_host import without_namespaces
 from scripted_endpoint import completion, failure, in_order, tool_calls
 
+from patchbench import load_task
 from patchbench.cli import main
 from patchbench.evaluation.folder import read_run
 from patchbench.evaluation.summary import summarize
 from patchbench.limits import EMPTY_REPLIES_IN_A_ROW, IDLE_TURNS
+from patchbench.tasks.index import open_index
 from patchbench.workspace import Workspace
 
 FIX = "sed -i 's/+/*/' buggy_code.py"
@@ -53,6 +57,12 @@ def evaluate(endpoint, make_task, tasks_dir, tmp_path):
 
     out = evaluate.out = tmp_path / "run"
     return evaluate
+
+
+@pytest.fixture(params=[nullcontext, without_namespaces], ids=["namespaces", "docker"])
+def host(request):
+    with request.param():
+        yield
 
 
 def test_a_model_explores_edits_and_submits_in_text(endpoint, evaluate, commands_run):
@@ -161,7 +171,9 @@ def test_turns_that_spend_nothing_come_to_an_end(endpoint, evaluate):
     assert episode.solved and len(episode.turns) == 1 + IDLE_TURNS + 1
 
 
-def test_resuming_runs_no_command_again_and_puts_the_files_back(endpoint, evaluate, commands_run):
+def test_resuming_runs_no_command_again_and_restores_the_files(
+    endpoint, evaluate, commands_run, host
+):
     noise = "head -c 9 /dev/urandom"
     make = (
         f"{noise} > /tmp/a; {noise} > b.bin; mkdir -p d/e; ln -s ../b.bin d/link; chmod +x b.bin; "
@@ -218,3 +230,16 @@ def test_a_host_with_no_shell_is_refused_before_anything_is_paid(
     assert main(["eval", "--shell", "--out", str(tmp_path / "run")]) == 2
     assert "bash is not installed" in capsys.readouterr().err
     assert not endpoint.requests and not (tmp_path / "run").exists()
+
+
+def test_the_final_diff_has_added_and_removed_files_and_nothing_that_was_left_out(
+    endpoint, tmp_path
+):
+    task = load_task(open_index().entry_at("cross_file", 0).id)
+    old, test = next(iter(task.bug)), next(iter(task.project.readable))
+    endpoint.script = in_order(bash(f"mv {old} moved.py; echo >> {test}"), "SUBMIT", "GIVE UP")
+    assert main(["eval", "--shell", "--task", task.id, "--out", str(tmp_path)]) == 0
+    [episode] = read_run(tmp_path).episodes
+    assert f"--- a/{old}\n+++ /dev/null\n" in episode.diff
+    assert "--- /dev/null\n+++ b/moved.py\n" in episode.diff
+    assert f"+++ b/{test}" in episode.turns[0].diff and f"+++ b/{test}" not in episode.diff
