@@ -49,6 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.source is None and not args.preset and len(args.added) > 1:
+        args.source = args.added.pop()  # `--with` takes many words, and so took this one too.
     _check(args)
 
     from patchbench.forge.bugs.planting import Tally

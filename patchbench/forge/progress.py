@@ -51,8 +51,10 @@ class Progress:
             )
         if ready.left_out:
             files = sum(name.endswith(".py") and "::" not in name for name in ready.left_out)
-            whole = f" and {files} whole test files" if files else ""
-            self.announce(f"{len(ready.left_out) - files} tests{whole} are left out")
+            counts = {"test": len(ready.left_out) - files, "whole test file": files}
+            parts = [f"{n} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n]
+            verb = "is" if len(ready.left_out) == 1 else "are"
+            self.announce(f"{' and '.join(parts)} {verb} left out")
         by_reason = defaultdict(list)
         for name, why in ready.left_out.items():
             by_reason[why].append(name)

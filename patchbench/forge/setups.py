@@ -105,11 +105,9 @@ class Setups:
     @cached_property
     def _may_fork(self) -> bool:
         """The fork server has pytest loaded before the project, and only our own Python."""
-        return (
-            not (self._wishes.python or self._wishes.added or self._layout.own & PYTEST_ITSELF)
-            and "packaging" not in self._layout.own
-            and locking.admits_our_python(self._source.declared.requires_python)
-        )
+        return not (
+            self._wishes.python or self._wishes.added or self._layout.own & PYTEST_ITSELF
+        ) and locking.admits_our_python(self._source.declared.requires_python)
 
     @cached_property
     def _keeps_to_itself(self) -> bool:

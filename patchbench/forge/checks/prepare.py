@@ -34,7 +34,7 @@ def prepare(
     announce("deriving probes")
     kept = scenarios_in(earlier.project.probes) if earlier else []
     probes = derive_probes(grader, replace(found, project=project), kept)
-    project = replace(project, probes=probes.text)
+    project = replace(project, probes=probes.text, spec=(earlier or found).project.spec)
 
     announce("cutting out hidden tests, and recording the reference")
     hidden = _choose_hidden(project, found, earlier)
