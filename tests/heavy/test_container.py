@@ -7,7 +7,7 @@ import shutil
 import socket
 import subprocess
 import uuid
-from importlib.util import find_spec
+from importlib import metadata
 
 import httpx
 import pytest
@@ -76,10 +76,9 @@ def test_the_image_solves_a_task_fully_isolated_and_writes_only_to_tmp(container
 def test_the_shell_and_real_projects_are_confined_in_the_image(container):
     """The quick suite's own tests, as the image's user, where namespaces are really refused."""
     volumes = [f"--volume={ROOT / name}:/check/{name}:ro" for name in ("tests", "pyproject.toml")]
-    for name in ("hypothesis", "sortedcontainers"):  # The tests need them, and the image does not.
-        [folder] = find_spec(name).submodule_search_locations
-        volumes.append(f"--volume={folder}:/check/borrowed/{name}:ro")
-    inside = ["run", "--isolation=chroot", *volumes, "--env=PYTHONPATH=/check/borrowed", container]
+    inside = ["run", "--isolation=chroot", *volumes, "--env=PYTHONPATH=/tmp/extra", container]
+    extra = f"hypothesis=={metadata.version('hypothesis')}"  # Only the tests need it.
+    buildah(*inside, "--", "pip", "install", "--no-cache-dir", "--target=/tmp/extra", extra)
     inside += ["--", "python", "/check/tests/support/docker_host.py"]
     assert "shell: on, without user namespaces" in buildah(*inside, "patchbench", "doctor")
     files = ["conformance/test_shell_decoys.py", "confinement/test_jail.py", "workspace"]
