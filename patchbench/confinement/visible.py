@@ -12,6 +12,8 @@ import patchbench
 _PREFIXES = ("/", "/usr", "/usr/local")
 # Of a prefix, only these: not src or etc, where people keep projects and secrets.
 _PARTS = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share")
+# Another interpreter's prefix may be ~/.local, whose `share` is the user's own.
+_INTERPRETER_PARTS = ("bin", "lib", "lib64", "include", "share/terminfo", "share/zoneinfo")
 _SETTINGS = (
     "/etc/alternatives", "/etc/ld.so.cache", "/etc/mime.types", "/etc/protocols", "/etc/services",
     "/etc/os-release", "/etc/ssl/certs", "/etc/ssl/openssl.cnf", "/etc/pki/tls/certs",
@@ -51,7 +53,8 @@ def view(readable: Iterable[str], secret: Iterable[str]) -> View:
     for given in (*_PREFIXES, *_SETTINGS, *readable):
         path = _resolve(os.path.abspath(given), links)
         if given in _PREFIXES or _holds(path, "lib*/p*/os.py"):
-            parts = {_resolve(os.path.join(path, part), links) for part in _PARTS}
+            names = _PARTS if given in _PREFIXES else _INTERPRETER_PARTS
+            parts = {_resolve(os.path.join(path, name), links) for name in names}
             shown |= parts
             hidden.update(*(_packages_in(part) for part in parts if not part.endswith("/include")))
         else:

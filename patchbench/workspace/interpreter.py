@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import sys
+import threading
 from collections.abc import Mapping
 from functools import lru_cache
 from importlib import resources
@@ -31,6 +32,10 @@ _VARIABLES = {
     "PYTHONHASHSEED": "0",  # as when the tests are graded
     "PYTHONUNBUFFERED": "1",  # A command that runs out of time still shows what it printed.
 }
+_lock = threading.Lock()
+os.register_at_fork(
+    before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+)
 
 
 def venv_for(project: Project) -> Venv:
@@ -39,9 +44,10 @@ def venv_for(project: Project) -> Venv:
         return venvs.ensure(project.lock)
     settings = project.settings
     paths = visible_packages(settings.packages, settings.plugins, project.top_level_names).paths
-    if not os.path.exists(_linked_venv(paths, os.getpid()).python):  # TMPDIR was emptied.
-        _linked_venv.cache_clear()
-    return _linked_venv(paths, os.getpid())
+    with _lock:
+        if not os.path.exists(_linked_venv(paths, os.getpid()).python):  # TMPDIR was emptied.
+            _linked_venv.cache_clear()
+        return _linked_venv(paths, os.getpid())
 
 
 @lru_cache(maxsize=256)

@@ -46,10 +46,10 @@ class Reader:
         room = limits.WORKSPACE_TEXT_BYTES
         for count, path in enumerate(sorted(differing, key=self._precedence)):
             status, original = differing[path], self._originals.get(path)
-            if count >= limits.WORKSPACE_FILES and not original:
-                break
-            reading = None
-            if stat.S_ISREG(status.st_mode) and (original or is_plain(path)):
+            if count >= limits.WORKSPACE_FILES + limits.PATHS_SHOWN and not original:
+                break  # Enough of the rest has been named as left out.
+            reading, is_wanted = None, count < limits.WORKSPACE_FILES and is_plain(path)
+            if stat.S_ISREG(status.st_mode) and (original or is_wanted):
                 reading = readings[path] = self._read(folder, path, status, room)
             if original and reading and reading.is_original:
                 if (status.st_mode ^ original.mode) & stat.S_IXUSR:

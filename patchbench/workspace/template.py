@@ -71,15 +71,20 @@ os.register_at_fork(
 )
 
 
-@cached(LRUCache(_PROJECTS_KEPT_BYTES, _project_bytes), lock=_lock)
+@cached(LRUCache(_PROJECTS_KEPT_BYTES, _project_bytes))
 def _contents(project: Project) -> dict[str, _Content]:
     """The reference's files are among these, but a template takes only those that its task has."""
     files = {**project.support, **{path: text.encode() for path, text in project.reference.items()}}
     return {path: _content(data) for path, data in files.items()}
 
 
-@cached(LRUCache(_TEMPLATES_KEPT_BYTES, _template_bytes), lock=_lock)
 def template(task: Task) -> Template:
+    with _lock:  # A trainer starts many episodes of a task at once, and one of them should pack it.
+        return _template(task)
+
+
+@cached(LRUCache(_TEMPLATES_KEPT_BYTES, _template_bytes))
+def _template(task: Task) -> Template:
     contents = {
         path: kept for path, kept in _contents(task.project).items() if path not in task.bug
     }

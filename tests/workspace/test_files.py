@@ -144,7 +144,7 @@ def test_past_the_limits_of_reading_the_sources_are_kept(shell, monkeypatch):
     monkeypatch.setattr(limits, "WORKSPACE_TEXT_BYTES", 100)
     shell.bash(f"mkdir a; touch a/{{1..9}}; seq 30 > a/0.py; echo >> {MATHS}; echo > src/new.py")
     changes = {MATHS: BROKEN + "\n", "src/new.py": "\n", "a/1": ""}
-    assert shell.changes() == (changes, ["a/0.py"])
+    assert shell.changes() == (changes, ["a/0.py", *(f"a/{n}" for n in range(2, 10))])
 
 
 @pytest.mark.parametrize(
