@@ -23,6 +23,8 @@ def test_a_visitor_solves_a_task_copies_the_calls_and_goes_on(visit, medium):
     assert '"reward":0.9375' in subprocess.check_output(["sh", "-c", shell], text=True)
     script = me.view("Python", "PatchBenchClient")
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "0.9375 1.0\n"
+    me.write("# written after the end\n")
+    expect(me["#view"]).to_contain_text("# written after the end")
     me["#next"].click()
     expect(me["#task-id"]).to_have_text("medium_02")
 

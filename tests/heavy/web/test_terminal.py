@@ -141,6 +141,15 @@ def test_a_command_outlasts_a_reload_and_runs_once(visit):
     me.sees_code(f"{BROKEN}# once\n")
 
 
+def test_files_that_commands_made_go_into_a_new_episode_however_large(visit):
+    me = visit("three")
+    me.run("for name in a b c; do seq 70000 > $name.txt; done; rm test_code.py")
+    me["#restart"].click()
+    me.choose("Keep my code")
+    expect(me[".command"]).to_have_count(0)
+    assert me.run("ls; cat ?.txt | wc -l") == ("a.txt\nb.txt\nbuggy_code.py\nc.txt\n210000\n", 0)
+
+
 def test_a_long_suite_shows_its_progress(visit):
     me = visit("slow")
     me.submit(f"{FIX}slow = True\n")

@@ -2,6 +2,7 @@
 
 import { unifiedDiff } from "./diff.js";
 import { $, html, redraw } from "./dom.js";
+import { writing } from "./episode.js";
 import { asCurl, asPython } from "./snippets.js";
 
 const PLACE = /^([^\s:]+):(\d+)(?=:)/;
@@ -35,7 +36,10 @@ function diffOf(files) {
 // What was played, and then what Submit would play, so that a snippet ends with the current code.
 function actionsOf(episode) {
   const { actions, end } = episode.log;
-  return end ? actions : [...actions, ...episode.submission()];
+  if (!end) return [...actions, ...episode.submission()];
+  if (!episode.files.drafts().length) return actions;
+  // Nothing can follow the end, so code that was written since then gets an episode to itself.
+  return [...writing(episode.files.work().map(([path, { text }]) => [path, text])), { submit: true }];
 }
 
 export function drawDetails(episode) {

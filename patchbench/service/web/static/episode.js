@@ -7,12 +7,30 @@ import { isKept, keepEpisode, keepWork, keptEpisode, keptWork } from "./storage.
 
 const COMMANDS_KEPT = 100;
 const GONE = [404, 409];
+const NOT_APPLIED = ["bad_edit", "invalid_python", "grader_error"];
+const EDIT_BYTES = 900_000; // under the server's limit on a request
 
 const randomId = () => crypto.getRandomValues(new BigUint64Array(2)).reduce((id, n) => id + n.toString(36), "");
 const isGone = (error) => error instanceof Refused && GONE.includes(error.status);
 const summary = ({ step_number, reward, test_output, info }) => ({ step_number, reward, test_output, info });
 
 export const isFree = (action) => "bash" in action || action.grade === false;
+
+// Ungraded edits that write these [path, text] pairs: one, unless they are too much for a request.
+export function writing(texts) {
+  const batches = [];
+  let room = 0;
+  for (const entry of texts) {
+    const size = new Blob([JSON.stringify(entry)]).size;
+    if (size > room) {
+      batches.push([]);
+      room = EDIT_BYTES;
+    }
+    batches.at(-1).push(entry);
+    room -= size;
+  }
+  return batches.map((batch) => ({ files: Object.fromEntries(batch), grade: false }));
+}
 
 export class Episode {
   news = ""; // what the visitor should know about something that the page did unasked
@@ -135,9 +153,7 @@ export class Episode {
     });
     const { status, end, exit_code } = observation.info;
     Object.assign(log, { pending: null, step: observation.step_number, end });
-    if (action.files && !["bad_edit", "invalid_python", "grader_error"].includes(status)) {
-      this.files.accepted(action.files);
-    }
+    if (action.files && !NOT_APPLIED.includes(status)) this.files.accepted(action.files);
     if (status !== "grader_error") log.actions.push(action);
     if ("bash" in action) {
       const command = { id: request_id, line: action.bash, output: observation.test_output, exit_code };
@@ -157,7 +173,7 @@ export class Episode {
       for (const action of this.log.end ? [] : plan()) {
         if (this.log.end) return;
         const { info, test_output } = await this.#play(action);
-        if (action.grade === false && info.status === "bad_edit") throw new Error(test_output);
+        if (action.grade === false && NOT_APPLIED.includes(info.status)) throw new Error(test_output);
       }
     };
     if (this.behind) await this.sync();
@@ -170,20 +186,16 @@ export class Episode {
     await this.sync();
   }
 
-  #saving() {
-    const drafts = this.files.drafts();
-    return drafts.length ? [{ files: Object.fromEntries(drafts), grade: false }] : [];
-  }
-
   // The actions that would grade the files as they stand. Drafts of sources alone make one patch.
   submission() {
     if (this.log.submitted === this.log.revision) return [];
     const drafts = this.files.drafts();
     const isSource = ([path, text]) => text !== null && this.files.state(path) === "edited" && !this.files.isProtected(path);
-    if (drafts.length && drafts.every(isSource) && !this.log.actions.some(isFree)) {
-      return [{ files: Object.fromEntries(drafts) }];
+    const edits = writing(drafts);
+    if (edits.length === 1 && drafts.every(isSource) && !this.log.actions.some(isFree)) {
+      return [{ files: edits[0].files }];
     }
-    return [...this.#saving(), { submit: true }];
+    return [...edits, { submit: true }];
   }
 
   submit() {
@@ -194,6 +206,6 @@ export class Episode {
     });
   }
 
-  run = (line) => this.#carryOut(() => [...this.#saving(), { bash: line }]);
+  run = (line) => this.#carryOut(() => [...writing(this.files.drafts()), { bash: line }]);
   giveUp = () => this.#carryOut(() => [{ give_up: true }]);
 }
