@@ -99,9 +99,10 @@ def test_the_code_outlasts_the_server(visit, server):
 def test_submitting_twice_spends_one_step(visit):
     me = visit("three")
     me.write(DRAFT)
-    me["#submit"].dblclick(delay=150)
-    expect(me["#status"]).to_contain_text("1 fixed, 1 broken")
-    me.settle()
+    for clicks in (1, 2):  # A quick server answers between the two clicks of a double click.
+        me["#submit"].dispatch_event("click", {"detail": clicks})
+        me.settle()
+    assert me.steps_on_server() == 1
     me.press("Control+Enter")
     expect(me["#notice"]).to_contain_text("no step was spent")
     assert me.steps_on_server() == 1

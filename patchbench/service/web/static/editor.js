@@ -3,7 +3,7 @@
 const OPTIONS = {
   model: null,
   automaticLayout: true,
-  fontSize: 13,
+  fontSize: 12.5,
   fontFamily: getComputedStyle(document.documentElement).getPropertyValue("--mono"),
   lineNumbersMinChars: 3,
   folding: false,
@@ -11,9 +11,8 @@ const OPTIONS = {
   minimap: { enabled: false },
   padding: { top: 8 },
   scrollBeyondLastLine: false,
-  scrollbar: { alwaysConsumeMouseWheel: false, verticalScrollbarSize: 9, useShadows: false },
+  scrollbar: { alwaysConsumeMouseWheel: false, verticalScrollbarSize: 9, horizontalScrollbarSize: 9, useShadows: false },
   overviewRulerLanes: 0,
-  wordWrap: "on",
   wrappingIndent: "deepIndent",
   stickyScroll: { enabled: false },
   // What is typed is what is written: nothing is closed, wrapped or completed unasked.
@@ -64,6 +63,12 @@ function followColourScheme(monaco) {
   dark.onchange();
 }
 
+function wrapOnNarrowScreens(editor) {
+  const narrow = matchMedia("(max-width: 760px)");
+  narrow.onchange = () => editor.updateOptions({ wordWrap: narrow.matches ? "on" : "off" });
+  narrow.onchange();
+}
+
 export async function attachEditor(container, onEdit) {
   const monaco = await loadMonaco();
   const editor = monaco.editor.create(container, OPTIONS);
@@ -72,6 +77,7 @@ export async function attachEditor(container, onEdit) {
   let shown;
   let replacing = false;
   followColourScheme(monaco);
+  wrapOnNarrowScreens(editor);
   indentPredictably(monaco, editor);
   letTabLeaveAfterEscape(container);
 

@@ -11,8 +11,9 @@ function stateOf({ original, text }) {
   return original === null ? "added" : "edited";
 }
 
-// The server gives every text that it is sent a last newline.
-const differ = (one, other) => one?.trimEnd() !== other?.trimEnd();
+// The server tidies the line ends of a text that it is sent, which is no change of a command's.
+const tidied = (text) => text?.replaceAll("\r", "").trim();
+const differ = (one, other) => tidied(one) !== tidied(other);
 
 export class Files {
   #fetch;
