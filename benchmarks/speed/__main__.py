@@ -41,6 +41,8 @@ def main() -> None:
     parser.add_argument("--peers-python", help="a Python that has evalplus and human-eval")
     parser.add_argument("--chart", type=Path, help="draw the latencies into this SVG file")
     args = parser.parse_args()
+    # With this set, every cold pytest would compile itself anew, and flatter the ratios.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     grader = shared_grader()
     print(
         f"{grader.workers} CPUs, {platform.machine()}, Python {platform.python_version()},"

@@ -84,9 +84,9 @@ class Commands:
     def request(
         self, only: Collection[str] | None, skip: Collection[str], explain: bool
     ) -> dict[str, Any]:
-        names = {"", IMPORT, *(only or ())}
-        cpu = {name: seconds for name, seconds in self._cpu.items() if name in names}
-        return {"only": only, "skip": skip, "cpu": cpu, "explain": explain}
+        cpu = {n: s for n, s in self._cpu.items() if n in ("", IMPORT) or n in (only or ())}
+        timed = self._job.for_author
+        return {"only": only, "skip": skip, "cpu": cpu, "explain": explain, "timed": timed}
 
 
 def _is_program(path: str, project: Project, texts: Changes) -> bool:

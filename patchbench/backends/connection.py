@@ -23,6 +23,7 @@ QUIET_TICKS = 10
 # Waiting for a CPU is not the patch's doing, but it cannot be allowed to go on for ever.
 MAX_QUEUED_FACTOR = 8
 _CHUNK_BYTES = 1 << 16
+_decode = json.JSONDecoder().raw_decode
 # No SIGPIPE, even in a host that has restored its default.
 _QUIETLY = getattr(socket, "MSG_NOSIGNAL", 0)
 
@@ -126,8 +127,8 @@ class Connection:
         self._next_tick = time.monotonic() + TICK_SECONDS
         self._poll = select.poll()
         self._poll.register(self._commands, select.POLLIN)
-        self._token = b"" if "token" in off else os.urandom(12).hex().encode()
-        return self._token.decode()
+        self._token = "" if "token" in off else os.urandom(12).hex()
+        return self._token
 
     def send(self, command: str, **arguments: Any) -> None:
         self._given |= {path: len(data) for path, data in arguments.get("files", {}).items()}
@@ -186,11 +187,11 @@ class Connection:
     def _parse(self, chunk: bytes) -> None:
         whole, newline, rest = chunk.rpartition(b"\n")
         if newline:
-            text = b"\n" + b"".join([*self._partial, whole])
+            text = b"".join([b"\n", *self._partial, whole]).decode(errors="replace")
             self._partial = []
-            for piece in text.split(b"\n" + self._token + b"[")[1:]:
+            for piece in text.split(f"\n{self._token}[")[1:]:
                 with suppress(ValueError, RecursionError):
-                    self._pending.append(json.loads(b"[" + piece.partition(b"\n")[0]))
+                    self._pending.append(_decode("[" + piece)[0])
         self._partial.append(rest)
 
     def _watch(self, cpu: float) -> None:

@@ -40,6 +40,7 @@ class CheckRequest:
     skip: Collection[str]
     cpu: Mapping[str, float]  # seconds, by check; under "" for the rest
     explain: bool
+    timed: bool = False
 
     def wants(self, name: str) -> bool:
         return name not in self.skip and (self.only is None or name in self.only)
@@ -63,7 +64,7 @@ class Checker:
     def _start_clock(self, request: CheckRequest, name: str) -> None:
         # SIGPROF kills by default, so the kernel ends an overrun even in the midst of C code.
         _set_timer(signal.ITIMER_PROF, request.cpu.get(name) or request.cpu[""])
-        self._started = _cpu_time() if request.explain else 0.0
+        self._started = _cpu_time() if request.timed else 0.0
 
     def _begin(self, request: CheckRequest) -> None:
         self._explainer.wanted = request.explain
@@ -99,14 +100,16 @@ class Checker:
                     importlib.import_module(name)
                 except BaseException as error:
                     errors[f"{name}.py"] = error
-            found = cases.renumbered(found, asked.only)
+            usual = found.keys() == asked.only  # and then there is nothing to match up
+            found = found if usual else cases.renumbered(found, asked.only)
             names = list(filter(asked.wants, found))
             items = [found[name] for name in names]
             plain = asked.only is None and session.is_plain(items)
             if items and "canary" not in guards.off:
                 guards.tampered |= session.passes_canary(items[0])
             failures = {path: self._explainer.explain(error) for path, error in errors.items()}
-            self._report("collected", names, failures, plain, cases.unexpected(found, asked.only))
+            others = {} if usual else cases.unexpected(found, asked.only)
+            self._report("collected", names, failures, plain, others)
             for name, item, following in zip(names, items, [*items[1:], None]):
                 self._start_clock(asked, name)
                 self._report("result", self._test(item, following))

@@ -2,7 +2,6 @@
 
 import importlib.util
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -19,8 +18,9 @@ class VisiblePackages:
     plugins: tuple[str, ...] = ()
 
 
+@lru_cache(maxsize=1024)
 def visible_packages(
-    packages: tuple[str, ...] = (), plugins: tuple[str, ...] = (), own: Iterable[str] = ()
+    packages: tuple[str, ...] = (), plugins: tuple[str, ...] = (), own: tuple[str, ...] = ()
 ) -> VisiblePackages:
     """`own` are the project's top-level names: an installed copy of those must stay unreadable."""
     hidden = {*own, "patchbench"} - set(_ALWAYS)

@@ -121,7 +121,7 @@ def _rehearse(warm: WarmState, home: str, tests: bytes, probes: bytes) -> None:
         child = warm.child(home, Channel(sink.fileno(), sink.fileno()))
         child.load("", _CPU_SECONDS, files, code, sources, _SETTINGS, digest=False, trace=False)
         for only in (_SIMPLE_TESTS, None):
-            request = {**_REQUEST, "only": only}
+            request = {**_REQUEST, "only": only and frozenset(only)}
             child.tests(paths=[*code], files={}, code={}, modules=[], uses=_USES, request=request)
         child.probes(code=probes, request=_REQUEST)
     signal.setitimer(signal.ITIMER_PROF, 0)
