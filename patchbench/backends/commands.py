@@ -44,16 +44,21 @@ class Commands:
         code = {path: code for path, code in compiled.support.items() if path in files}
         code |= {p: c for p, c in compiled.reference.items() if texts[p] == project.reference[p]}
         files |= {path: text.encode() for path, text in sources.items()}
+        programs = [path for path in sources if _is_program(path, project, texts)]
+        if project.lock and compiled.reference:
+            # A repository may hold templates and Python 2, which only a change makes the patch's.
+            programs = [p for p in programs if p in code or texts[p] != project.reference.get(p)]
         return {
             "command": "load",
             "cpu": self.compile_cpu,
             "files": files,
             "executable": files.keys() & project.executable,
             "code": code,
-            "sources": [path for path in sources if _is_program(path, project, texts)],
+            "sources": programs,
             "settings": {
                 "pythonpath": project.settings.pythonpath,
                 "pytest": dict(project.settings.pytest),
+                "runner": project.settings.runner,
                 "shadowed": project.top_level_names,
                 "plain": bool(job.record and job.record.plain),
             },
@@ -79,14 +84,16 @@ class Commands:
         # With no visible test, an error at import would otherwise never be shown.
         if not paths and project.one_file:
             command["modules"] = project.top_level_names
+        elif not paths and project.lock:
+            return None  # The child is still unused, so the hidden tests can have it.
         return {**command, "files": {}, "code": {}}
 
     def request(
         self, only: Collection[str] | None, skip: Collection[str], explain: bool
     ) -> dict[str, Any]:
         cpu = {n: s for n, s in self._cpu.items() if n in ("", IMPORT) or n in (only or ())}
-        timed = self._job.for_author
-        return {"only": only, "skip": skip, "cpu": cpu, "explain": explain, "timed": timed}
+        author = {"timed": self._job.for_author, "listing": self._job.listing}
+        return {"only": only, "skip": skip, "cpu": cpu, "explain": explain, **author}
 
 
 def _is_program(path: str, project: Project, texts: Changes) -> bool:

@@ -6,7 +6,7 @@ The code is compiled by a child that runs nothing, and is only ever bytes in thi
 import base64
 import re
 import threading
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,7 +17,6 @@ from patchbench.backends.connection import Clock, Connection, Crash, OutOfTime, 
 from patchbench.errors import SandboxError
 from patchbench.tasks.task import Project
 from patchbench.text import one_line
-from patchbench.venvs.lock import Lock
 
 CACHE_BYTES = 96 * limits.MIB
 COMPILE_SECONDS = 600.0
@@ -26,16 +25,22 @@ _OVERHEAD_BYTES = 4 * limits.KIB
 # What tests judge with, as `Guards.watch` and the sessions name them.
 _TOOLS = ("math", "pytest", "unittest", "approx", "raises", "warns", "hypothesis")
 
+Files = Mapping[str, bytes]
+
+
+class NoPytestError(SandboxError):
+    """The child could not import pytest, which rewrites the asserts of tests."""
+
 
 @dataclass(frozen=True, slots=True)
 class CompiledProject:
-    reference: Mapping[str, bytes]  # sent only for a file that the agent has in that very form
-    support: Mapping[str, bytes]
-    hidden: Mapping[str, bytes]
+    reference: Files  # sent only for a file that the agent has in that very form
+    support: Files
+    hidden: Files
     probes: bytes | None
     digests: Mapping[str, str]  # of the reference's functions
     uses: Mapping[str, Mapping[str, Any]]  # what the guards must know of each group of tests
-    child: Mapping[str, bytes] = field(default_factory=dict)  # the child's own modules
+    child: Files = field(default_factory=dict)  # the child's own modules
 
     @property
     def size(self) -> int:
@@ -44,32 +49,31 @@ class CompiledProject:
         return code + _OVERHEAD_BYTES + len(self.probes or b"") + 200 * len(self.digests)
 
 
-def compile_project(
-    project: Project,
+def compile_in(
     child: Connection,
     off: Collection[str],
-    own: Mapping[str, bytes],
-    known: Mapping[tuple[str, bytes], bytes],
-) -> CompiledProject:
-    """`own` are the modules of the child, if it needs those compiled too.
+    sources: Files,
+    tests: Sequence[Files],
+    *,
+    digest: bool = False,
+    files: Mapping[str, bytes] = {},
+    pythonpath: Sequence[str] = (),
+) -> tuple[list[Files], Mapping[str, str]]:
+    """The code of the sources and of each group of tests, and the digests of the sources.
 
-    `known` holds test files that are compiled already, by their path and content.
+    A file that does not compile is left out. `files` are for pytest to import.
     """
-    support, hidden = _python(project.support), _python(project.hidden)
-    new = [dict(group.items() - known.keys()) for group in (support, hidden)]
-    sources = _python({path: text.encode() for path, text in project.reference.items()})
     try:
+        clock = Clock(COMPILE_SECONDS, lambda seconds: None)
         child.send(
             "compile",
-            token=child.begin(
-                Clock(COMPILE_SECONDS, lambda seconds: None), off, limits.RECORDING_REPORT_BYTES
-            ),
+            token=child.begin(clock, off, limits.RECORDING_REPORT_BYTES),
             cpu=COMPILE_SECONDS,
-            files=sources if project.lock else {},
-            pythonpath=project.settings.pythonpath,
-            # The whole of a one-file program is the patch, which is always compiled afresh.
-            sources=[{} if project.one_file else sources, dict(own)],
-            tests=[*new, {PROBES: project.probes.encode()}],
+            files=files,
+            pythonpath=pythonpath,
+            sources=sources,
+            tests=tests,
+            digest=digest,
         )
         kind, *answer = child.receive(COMPILE_SECONDS)
     except (Crash, Overrun, OutOfTime) as error:
@@ -77,44 +81,47 @@ def compile_project(
     finally:
         child.close()
     if kind != "compiled":
-        raise SandboxError(f"the task's pytest cannot be used: {one_line(str(answer[0]), 400)}")
+        raise NoPytestError(f"the task's pytest cannot be used: {one_line(str(answer[0]), 400)}")
     groups, digests = answer
-    code = [{path: base64.b64decode(text) for path, text in group.items()} for group in groups]
-    for files, compiled in ((support, code[2]), (hidden, code[3])):
-        compiled |= {path: known[path, data] for path, data in files.items() & known.keys()}
-    uses = {"visible": _uses(support), "hidden": _uses(support | hidden)}
-    return CompiledProject(code[0], code[2], code[3], code[4].get(PROBES), digests, uses, code[1])
+    return [{path: base64.b64decode(text) for path, text in g.items()} for g in groups], digests
 
 
-def _python(files: Mapping[str, bytes]) -> dict[str, bytes]:
+def compile_project(project: Project, child: Connection, off: Collection[str]) -> CompiledProject:
+    support, hidden = python_files(project.support), python_files(project.hidden)
+    # The whole of a one-file program is the patch, which is always compiled afresh.
+    sources = {} if project.one_file else source_files(project)
+    tests = [support, hidden, {PROBES: project.probes.encode()}]
+    code, digests = compile_in(child, off, sources, tests, digest=True)
+    probes, uses = code[3].get(PROBES), uses_of(support, hidden)
+    return CompiledProject(code[0], code[1], code[2], probes, digests, uses)
+
+
+def python_files(files: Files) -> dict[str, bytes]:
     return {path: data for path, data in files.items() if path.endswith(".py")}
 
 
-def _uses(tests: Mapping[str, bytes]) -> dict[str, Any]:
+def source_files(project: Project) -> dict[str, bytes]:
+    return {path: text.encode() for path, text in project.reference.items() if path[-3:] == ".py"}
+
+
+def uses_of(support: Files, hidden: Files) -> dict[str, dict[str, Any]]:
+    return {"visible": _uses(support), "hidden": _uses({**support, **hidden})}
+
+
+def _uses(tests: Files) -> dict[str, Any]:
     text = b"\n".join(tests.values())
     tools = [tool for tool in _TOOLS if tool.encode() in text]
     return {"files": list(tests), "tools": tools, "any": bool(re.search(rb"\bANY\b", text))}
 
 
 class CompiledProjects:
-    """`get(project, take, own)` gives the compiled project; if need be, `take()` compiles it."""
+    """`get(key, make)` gives the compiled project. One thread makes it, and the others wait."""
 
-    def __init__(self, off: Collection[str], capacity: int = CACHE_BYTES) -> None:
+    def __init__(self, capacity: int = CACHE_BYTES) -> None:
         cache: LRUCache[Any, CompiledProject] = LRUCache(capacity, lambda compiled: compiled.size)
 
-        # Rewriting asserts takes seconds, and the forge runs many variants of one project in turn.
-        recent: dict[Lock | None, dict[tuple[str, bytes], bytes]] = {}
-
-        @cached(cache, key=lambda project, *_: project.fingerprint, condition=threading.Condition())
-        def get(
-            project: Project, take: Callable[[], Connection], own: Mapping[str, bytes]
-        ) -> CompiledProject:
-            known = recent.get(project.lock, {})
-            compiled = compile_project(project, take(), off, own, known)
-            if project.lock and not known:
-                recent.clear()
-                code = compiled.support.items()
-                recent[project.lock] = {(path, project.support[path]): c for path, c in code}
-            return compiled
+        @cached(cache, key=lambda key, _: key, condition=threading.Condition())
+        def get(key: Hashable, make: Callable[[], CompiledProject]) -> CompiledProject:
+            return make()
 
         self.get = get

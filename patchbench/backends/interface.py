@@ -39,6 +39,7 @@ class CheckJob:
     on_tick: Callable[[float], None] = lambda seconds_used: None
     on_progress: Callable[[int, int], None] | None = None  # checks that have ended, of how many
     for_author: bool = False  # explain hidden checks too, and keep answers and times
+    listing: bool = False  # find the tests and their titles, and run none
     trace: bool = False  # note which functions each check runs
     other_addresses: bool = False  # to find results that depend on where objects lie in memory
 
@@ -72,6 +73,7 @@ class Outcomes:
     cases: dict[tuple[str, str], Cases] = field(default_factory=dict)
     wall_seconds: float = 0.0  # without the waits for a CPU
     found: Checks = field(default_factory=Checks)
+    titles: dict[str, str] = field(default_factory=dict)  # of a listing; most are empty
     answers: dict[str, Any] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)  # of CPU, by check
     unfinished: set[str] = field(default_factory=set)  # passed without reaching their last line

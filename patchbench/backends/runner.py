@@ -51,7 +51,7 @@ class Runner:
         )
         self._result = Outcomes()
         self._child: Connection | None = None
-        self._loading = False
+        self._loading = self._used = False  # of the present child
         self._failed = self._no_space = False  # of any check in the present child
         self._overruns = self._finished = 0
         self._passed: defaultdict[str, set[str]] = defaultdict(set)
@@ -83,6 +83,7 @@ class Runner:
             result.asked = checks or Checks()
             for group in ("visible", "probes", "hidden"):
                 self._run_group(group, None if checks is None else getattr(checks, group))
+            self._await_load()
         except _Invalid as error:
             result.status, result.stopped = "invalid_python", str(error)
         except _Stop as error:
@@ -102,7 +103,7 @@ class Runner:
         self._child = child = self._take()
         token = child.begin(self._clock, self._off, self._commands.report_bytes)
         child.send(**self._commands.load(digest), token=token)
-        self._loading = True
+        self._loading, self._used = True, False
         return child
 
     def _retire(self) -> None:
@@ -144,7 +145,8 @@ class Runner:
             return
         # A project's own pytest starts once in a process. And files that have been imported
         # cannot be replaced.
-        if group == "hidden" and (project.lock or project.hidden.keys() & project.support.keys()):
+        afresh = project.lock or project.hidden.keys() & project.support.keys()
+        if group == "hidden" and afresh and self._used:
             self._retire()
         # Hidden files that replace visible ones hold the visible tests too.
         done = set(self._found["visible"]) if group == "hidden" and only is None else set()
@@ -152,6 +154,7 @@ class Runner:
         while only is None or not done or only - done:
             child = self._child or self._start()
             child.send(**command, request=self._commands.request(only, done, explain))
+            self._used = True
             self._await_load()
             if self._follow(child, group, only, done):
                 return
@@ -223,6 +226,9 @@ class Runner:
         return details
 
     def _judge_test(self, name: str, outcome: Mapping[str, Any]) -> Failure | None:
+        if self._job.listing:
+            self._result.titles[name] = str(outcome["title"])
+            return None
         if "why" in outcome:
             return Failure.from_report(outcome["why"])
         if outcome["finished"] is not True:

@@ -128,12 +128,14 @@ class Grader:
         *,
         record: ReferenceRecord | None = None,
         trace: bool = False,
+        listing: bool = False,
         other_addresses: bool = False,
     ) -> Outcomes:
         """For those who make tasks: run a `CheckJob` that explains every check."""
         first = limits.PROJECT_RECORDING_SECONDS if project.lock else limits.RECORDING_SECONDS
         job = CheckJob(project, changes, checks, record, record.time_limit if record else first)
-        job = replace(job, for_author=True, trace=trace, other_addresses=other_addresses)
+        job = replace(job, for_author=True, trace=trace, listing=listing)
+        job = replace(job, other_addresses=other_addresses)
         with (self._long if project.lock else self._quick).admit(None) as on_tick:
             return self._cases.run(replace(job, on_tick=on_tick))
 

@@ -6,11 +6,11 @@ import os
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from cachetools import TLRUCache, cached
+from cachetools import LRUCache, TLRUCache, cached
 
 from patchbench.confinement.visible import hide
 from patchbench.errors import InputError, NotFoundError, TaskError
@@ -27,10 +27,17 @@ BUILT_IN_SPLITS = ("core", "bugfixer", "cross_file", "train", "validation", "tes
 # time that it took to make, so that a loop over its tasks does not spend its time listing them.
 SMALL_DIRECTORY = 100
 REUSE_FACTOR = 20
+LOADED_BYTES = 1 << 30  # of the files of the projects that stay in memory
 _TREES = (REFERENCE, HIDDEN, BUGGY)
 _LEVELS = {"easy": 0, "medium": 1, "hard": 2}
 
 Listing = Mapping[str, tuple[Entry, TaskLocation]]
+
+_lock = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
 
 
 def find_places(directory: str | os.PathLike[str]) -> Iterator[TaskLocation]:
@@ -102,7 +109,12 @@ def _signature(folder: str | Path) -> tuple[object, ...]:
         raise TaskError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
-@lru_cache(maxsize=64)
+def _share(project: Project, most: int) -> int:
+    """What a project takes of a cache that holds `most` small ones, and fewer large ones."""
+    return max(project.size, LOADED_BYTES // most)
+
+
+@cached(LRUCache(LOADED_BYTES, lambda loaded: _share(loaded[0], 64)), lock=_lock)
 def _load_project(folder: Path, signature: object) -> tuple[Project, ReferenceRecord]:
     project = read_project(folder)
     return project, store.read_record(folder, project)
@@ -112,7 +124,7 @@ def _load_project(folder: Path, signature: object) -> tuple[Project, ReferenceRe
 _in_use: WeakValueDictionary[tuple[TaskLocation, object], Task] = WeakValueDictionary()
 
 
-@lru_cache(maxsize=256)
+@cached(LRUCache(LOADED_BYTES, lambda task: _share(task.project, 256)), lock=_lock)
 def _load_task(place: TaskLocation, signatures: tuple[object, object], folder: Path) -> Task:
     task = _in_use.get((place, signatures))
     if task is None:

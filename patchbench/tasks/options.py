@@ -57,7 +57,12 @@ _WRITTEN_RULES = {
 }
 # With its own Python, a project's packages are installed for it, so they may have versions.
 _OWN_PYTHON_RULES = {**_WRITTEN_RULES, "packages": (is_strings, "a list of requirements")}
-_HASHED_RULES = {"files": (is_hash, "a SHA-256"), "lock": OBJECT, **_SHARED_RULES}
+_HASHED_RULES: Mapping[str, files.Rule] = {
+    "files": (is_hash, "a SHA-256"),
+    "lock": OBJECT,
+    "runner": (lambda value: _is_paths([value]), "a path inside the project"),
+    **_SHARED_RULES,
+}
 
 
 def format_of(document: Mapping[str, Any], where: str | Path) -> int:
@@ -88,5 +93,5 @@ def stored_format(folder: Path) -> int:
 
 def suite_settings(options: Mapping[str, Any]) -> SuiteSettings:
     chosen = {f.name: options[f.name] for f in fields(SuiteSettings) if f.name in options}
-    values: dict[str, Any] = {k: v if k == "pytest" else tuple(v) for k, v in chosen.items()}
+    values: dict[str, Any] = {k: tuple(v) if type(v) is list else v for k, v in chosen.items()}
     return SuiteSettings(**values)

@@ -39,6 +39,7 @@ class SuiteSettings:
     packages: tuple[str, ...] = ()  # installed distributions that the code may import
     plugins: tuple[str, ...] = ()  # modules of pytest plugins, from those packages
     pytest: Mapping[str, Any] = field(default_factory=dict)  # ini options, as lists or booleans
+    runner: str = ""  # a script that runs unittest cases in place of pytest, as Django has
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,6 +67,12 @@ class Project:
         own = [self.lock.to_json(), sorted(self.needs)] if self.lock else []
         own += [sorted(self.executable)] if self.executable else []
         return digest(*files, self.probes, settings, *own)
+
+    @cached_property
+    def size(self) -> int:
+        """About the bytes of all its files."""
+        files = (*self.reference.values(), *self.support.values(), *self.hidden.values())
+        return sum(map(len, files))
 
     @property
     def one_file(self) -> bool:

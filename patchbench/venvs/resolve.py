@@ -1,14 +1,21 @@
 """Turns requirements into exact versions."""
 
+import re
 import tempfile
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
 from patchbench.venvs import uv
 from patchbench.venvs.wheels import with_built_wheels
+
+_TOO_EARLY = re.compile(
+    r"`([\w.-]+)` was filtered by `exclude-newer|Wheels are required for `([\w.-]+)`"
+)
+_LATER = timedelta(days=366)
 
 
 def as_requirement(text: object) -> Requirement | None:
@@ -36,7 +43,8 @@ def resolve(
     Args:
         python: A version such as 3.11.
         without: The project's name. A plugin that depends on it must not bring in a clean copy.
-        before: Take only the releases from before this day.
+        before: Take the releases from before this day, or a later one of a package that had none
+            to install by then.
         preferred: Versions to stay with where they will do, as `name==version`.
     """
     with tempfile.TemporaryDirectory(prefix="patchbench-resolve-") as scratch:
@@ -46,6 +54,23 @@ def resolve(
         options = [str(wanted), "--excludes", str(excluded), "--python", uv.find_python(python)]
         Path(scratch, "pins.txt").write_text("\n".join(preferred))
         options += ["--output-file", f"{scratch}/pins.txt", "--no-header", "--no-annotate"]
-        options += ["--exclude-newer", before.isoformat()] if before else []
-        pins = with_built_wheels(python, lambda wheels: uv.pip("compile", *options, wheels=wheels))
+        pins = with_built_wheels(python, partial(_compile, options, before, {}))
     return tuple(pins.split())
+
+
+def _compile(
+    options: Sequence[str], before: date | None, later: dict[str, date], wheels: Sequence[Path]
+) -> str:
+    """`later` holds the packages that have a day of their own, and gains those that need one."""
+    while True:
+        days = [f"--exclude-newer={before}"] if before else []
+        days += [f"--exclude-newer-package={name}={day}" for name, day in later.items()]
+        try:
+            return uv.pip("compile", *options, *days, wheels=wheels)
+        except uv.UvError as error:
+            named = {"".join(match) for match in _TOO_EARLY.findall(error.output)}
+            moved = {n: later.get(n, before) + _LATER for n in named} if before else {}
+            moved = {name: day for name, day in moved.items() if day < date.today() + _LATER}
+            if not moved:
+                raise
+            later |= moved

@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 from patchbench.backends.compiled import CompiledProject, CompiledProjects
 from patchbench.grading.feedback import failing_tests
 from patchbench.grading.grader import shared_grader
@@ -49,10 +47,9 @@ def test_long_values_show_where_they_differ(make_task):
     assert "from index 200: [7] != [0]" in text
 
 
-def test_compiled_projects_are_kept_within_their_bound(monkeypatch):
-    projects, made = CompiledProjects((), capacity=250_000), []
+def test_compiled_projects_are_kept_within_their_bound():
+    projects, made = CompiledProjects(capacity=250_000), []
     compiled = CompiledProject({}, {"test.py": bytes(100_000)}, {}, None, {}, {})
-    monkeypatch.setattr("patchbench.backends.compiled.compile_project", lambda *_: compiled)
     for key in "abacab":
-        projects.get(SimpleNamespace(fingerprint=key), lambda key=key: made.append(key), {})
+        projects.get(key, lambda key=key: made.append(key) or compiled)
     assert "".join(made) == "abcb"

@@ -41,6 +41,7 @@ class CheckRequest:
     cpu: Mapping[str, float]  # seconds, by check; under "" for the rest
     explain: bool
     timed: bool = False
+    listing: bool = False  # give the title of each test, and run none
 
     def wants(self, name: str) -> bool:
         return name not in self.skip and (self.only is None or name in self.only)
@@ -105,14 +106,17 @@ class Checker:
             names = list(filter(asked.wants, found))
             items = [found[name] for name in names]
             plain = asked.only is None and session.is_plain(items)
-            if items and "canary" not in guards.off:
+            if items and "canary" not in guards.off and not asked.listing:
                 guards.tampered |= session.passes_canary(items[0])
             failures = {path: self._explainer.explain(error) for path, error in errors.items()}
             others = {} if usual else cases.unexpected(found, asked.only)
             self._report("collected", names, failures, plain, others)
             for name, item, following in zip(names, items, [*items[1:], None]):
                 self._start_clock(asked, name)
-                self._report("result", self._test(item, following))
+                if asked.listing:
+                    self._report("result", {"title": session.title(item)})
+                else:
+                    self._report("result", self._test(item, following))
             self._channel.send_last("done")
 
         if paths:

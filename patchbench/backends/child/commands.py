@@ -34,7 +34,7 @@ class PytestSide(Protocol):
 
     def compile_tests(self, path: str, source: bytes) -> CodeType: ...
 
-    def checker(self, folder: ProjectFolder) -> Checker: ...
+    def checker(self, folder: ProjectFolder, settings: Mapping[str, Any]) -> Checker: ...
 
 
 class Child:
@@ -61,29 +61,29 @@ class Child:
         cpu: float,
         files: Mapping[str, bytes],
         pythonpath: Sequence[str],
-        sources: Sequence[Mapping[str, bytes]],
+        sources: Mapping[str, bytes],
         tests: Sequence[Mapping[str, bytes]],
+        digest: bool,
     ) -> None:
         """Compile groups of files, leaving out any that fails. `files` are for pytest to import."""
         self._greet(token, cpu)
         try:
             self._folder.add(files, {})
             self._folder.expose(pythonpath, ())
-            self._pytest.compile_tests("trial.py", b"assert 1 == 1")
+            if tests:
+                self._pytest.compile_tests("trial.py", b"assert 1 == 1")
         except Exception as error:
             self._channel.send_last("failed", f"{type(error).__name__}: {error}")
             return
         digests: dict[str, str] = {}
-        groups = []
-        for number, group in enumerate([*sources, *tests]):
-            translate = (
-                compiler.compile_source if number < len(sources) else self._pytest.compile_tests
-            )
+        groups: list[dict[str, str]] = []
+        for group in (sources, *tests):
+            translate = compiler.compile_source if not groups else self._pytest.compile_tests
             compiled = {}
             for path, source in group.items():
                 try:
                     code = translate(path, source)
-                    digests.update({} if number else compiler.digests(path, code))
+                    digests.update(compiler.digests(path, code) if digest and not groups else {})
                 except _COMPILE_ERRORS:
                     continue
                 compiled[path] = base64.b64encode(marshal.dumps(code)).decode()
@@ -125,7 +125,7 @@ class Child:
 
     def _ready_checker(self) -> Checker:
         if self._checker is None:
-            self._checker = self._pytest.checker(self._folder)
+            self._checker = self._pytest.checker(self._folder, self._settings)
             self._checker.configure(self._channel, self._settings, self._coverage)
         return self._checker
 

@@ -37,9 +37,11 @@ class Explainer:
         self._root = root
         self.wanted = True
         self._compared = ("", "", "")  # the last `==` or `is` that failed: left, operator, right
-        # Rewritten asserts build their messages with these two.
-        rewrite._saferepr = self._show  # type: ignore[assignment]
-        rewrite._call_reprcompare = self._comparison  # type: ignore[assignment]
+        # Rewritten asserts build their messages with these two. Where pytest is itself the
+        # project, its tests check those messages.
+        if not rewrite.__file__.startswith(folder.prefix):
+            rewrite._saferepr = self._show  # type: ignore[assignment]
+            rewrite._call_reprcompare = self._comparison  # type: ignore[assignment]
 
     def _steady(self, text: str) -> str:
         """Without addresses and temp paths. Done before any cut, which could split one."""

@@ -12,6 +12,8 @@ from _pytest.assertion.rewrite import rewrite_asserts
 from .guards import COMPARE, FINISH, SPOIL
 from .rigged_objects import OPERATORS
 
+_TAKES_SOURCE = "source" in rewrite_asserts.__code__.co_varnames  # from pytest 5
+
 
 def compile_tests(path: str, source: bytes) -> CodeType:
     """With pytest's own assert rewriting, then with the calls that the guards need."""
@@ -19,7 +21,7 @@ def compile_tests(path: str, source: bytes) -> CodeType:
         warnings.simplefilter("ignore")
         tree = ast.parse(source, path)
         instrument = _Instrument(_asserted_operators(tree))
-        rewrite_asserts(tree, source, path)
+        rewrite_asserts(tree, *([source, path] if _TAKES_SOURCE else []))  # type: ignore[arg-type]
         return compile(instrument.visit(tree), path, "exec", dont_inherit=True)
 
 

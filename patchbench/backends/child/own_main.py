@@ -6,9 +6,9 @@ import os
 import random
 import sys
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from types import CodeType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .channel import Channel
 from .commands import Child
@@ -27,13 +27,15 @@ class _OwnPytest:
 
         return compile_tests(path, source)
 
-    def checker(self, folder: ProjectFolder) -> Checker:
+    def checker(self, folder: ProjectFolder, settings: Mapping[str, Any]) -> Checker:
         from .checker import Checker
         from .guards import Guards
         from .own_session import OwnSession
+        from .script_session import ScriptSession
 
         above = os.path.dirname(folder.home).rstrip("/")
-        return Checker(folder, OwnSession(), Guards(self._off), above)
+        session = ScriptSession() if settings["runner"] else OwnSession()
+        return Checker(folder, session, Guards(self._off), above)
 
 
 def main(commands: int, events: int, off: Collection[str]) -> None:

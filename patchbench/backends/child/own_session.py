@@ -36,8 +36,8 @@ _DROPPED = re.compile(r"-n\w+|-x|--(exitfirst|pdb|forked|looponfail|no-cov.*|cov
 _ARGUMENTS = [
     "--assert=plain",  # The tests come with their asserts rewritten.
     "--tb=native",  # The cheapest, and it is never read.
-    "-pno:randomly",
-    "-pno:random_order",
+    *("-p", "no:randomly"),
+    *("-p", "no:random_order"),
 ]
 
 
@@ -71,8 +71,10 @@ class OwnSession(Session):
             then({}, self._uncollected or dict.fromkeys(files, self._failed_to_start))
 
     def passes_canary(self, first: pytest.Item) -> bool:
-        test = pytest.Function.from_parent(first.session, name="test_canary", callobj=canary)
-        return self.run(test, first) is None
+        make = getattr(pytest.Function, "from_parent", pytest.Function)  # from pytest 5.4
+        return (
+            self.run(make(parent=first.session, name="test_canary", callobj=canary), first) is None
+        )
 
     def _note_error(self) -> Generator[None, Any, None]:
         """pytest prints these and goes on to exit, so they are taken on their way up."""

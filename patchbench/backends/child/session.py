@@ -46,6 +46,10 @@ class Session:
     def passes_canary(self, first: pytest.Item) -> bool:
         raise NotImplementedError
 
+    def title(self, item: pytest.Item) -> str:
+        """What unittest's runner prints for a test in place of its name."""
+        return ""
+
     def is_plain(self, items: Iterable[pytest.Item]) -> bool:
         return False
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from cachetools import LRUCache
 
-from patchbench.backends.compiled import CompiledProjects
+from patchbench.backends.compiled import CompiledProjects, compile_project
 from patchbench.backends.forked.packages import VisiblePackages, visible_packages
 from patchbench.backends.forked.server import Server
 from patchbench.backends.interface import CheckJob, Outcomes
@@ -29,12 +29,15 @@ class ForkedBackend:
         self._warned = bool(off)
         self._lock = threading.Lock()
         self._starting = threading.Lock()
-        self._compiled = CompiledProjects(off)
+        self._compiled = CompiledProjects()
         self._servers: LRUCache[_Key, Server] = LRUCache(MAX_SERVERS)
 
     def run(self, job: CheckJob) -> Outcomes:
         with self.server(_packages(job.project), job.other_addresses) as server:
-            compiled = self._compiled.get(job.project, server.take, {})
+            compiled = self._compiled.get(
+                job.project.fingerprint,
+                lambda: compile_project(job.project, server.take(), self._off),
+            )
             outcomes = Runner(job, compiled, server.take, self._off).run()
             if (outcomes.stopped or outcomes.asked != outcomes.passed) and not server.intact:
                 raise SandboxError("files were removed from the grader's temp folder")

@@ -9,9 +9,10 @@ import signal
 import site
 import sys
 import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from types import CodeType
+from typing import Any
 
 from patchbench.backends.child.channel import Channel
 from patchbench.backends.child.checker import Checker
@@ -88,7 +89,7 @@ class WarmState:
     def compile_tests(self, path: str, source: bytes) -> CodeType:
         return compile_tests(path, source)
 
-    def checker(self, folder: ProjectFolder) -> Checker:
+    def checker(self, folder: ProjectFolder, settings: Mapping[str, Any]) -> Checker:
         return Checker(folder, self.session, self.guards, self.root)
 
 

@@ -1,14 +1,13 @@
 """Runs a job in new processes of the project's own interpreter."""
 
-from collections.abc import Collection, Mapping
-from functools import cache
+from collections.abc import Collection
 from pathlib import Path
 
 from patchbench import venvs
-from patchbench.backends import child
-from patchbench.backends.compiled import CompiledProjects
+from patchbench.backends.compiled import CompiledProjects, Files
 from patchbench.backends.connection import Connection
 from patchbench.backends.interface import CheckJob, Outcomes
+from patchbench.backends.project.compiling import ProjectCompiler
 from patchbench.backends.project.process import JailedProcess
 from patchbench.backends.runner import Runner
 from patchbench.confinement import jail
@@ -19,18 +18,11 @@ from patchbench.tasks.task import Project
 COMPILED_BYTES = 512 * MIB  # of bytecode, for the projects that were graded last
 
 
-@cache
-def _child_modules() -> Mapping[str, bytes]:
-    """A jail cannot read PatchBench's folder, so the child is sent its own code."""
-    files = Path(child.__file__).parent.glob("*.py")
-    return {f"<child>/{path.name}": path.read_bytes() for path in files}
-
-
 class ProjectBackend:
     def __init__(self, off: Collection[str] = ()) -> None:
         """`off` names guards to leave out."""
         self._off = off
-        self._compiled = CompiledProjects(off, COMPILED_BYTES)
+        self._compiled = CompiledProjects(COMPILED_BYTES)
 
     def prepare(self, project: Project) -> None:
         self._venv(project)
@@ -53,17 +45,21 @@ class ProjectBackend:
     def run(self, job: CheckJob) -> Outcomes:
         project, venv = job.project, self._venv(job.project)
 
-        def take(sources: Mapping[str, bytes], code: Mapping[str, bytes]) -> Connection:
+        def take(sources: Files, code: Files, bare: bool = False) -> Connection:
             def start(commands: int, events: int) -> JailedProcess:
-                return JailedProcess(project, venv, commands, events, self._off)
+                return JailedProcess(project, venv, commands, events, self._off, bare)
 
             try:
                 return Connection(start, preamble=(dict(sources), dict(code), sorted(self._off)))
             except OSError as error:
                 raise SandboxError(f"no process could be started: {error}") from None
 
-        modules = _child_modules()
-        compiled = self._compiled.get(project, lambda: take(modules, {}), modules)
+        # Only a selector needs the digests, and a trace is made for one.
+        selects = job.trace or bool(job.record and job.record.coverage is not None)
+        compiled = self._compiled.get(
+            (project.fingerprint, selects),
+            lambda: ProjectCompiler(project, venv, take, self._off).compile(selects),
+        )
         outcomes = Runner(job, compiled, lambda: take({}, compiled.child), self._off).run()
         if outcomes.asked != outcomes.passed and not Path(venv.python).exists():
             raise SandboxError("the project's virtual environment was removed while in use")

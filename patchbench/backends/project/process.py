@@ -58,6 +58,7 @@ class JailedProcess:
         commands: int,
         events: int,
         off: Collection[str],
+        bare: bool,
     ) -> None:
         self._scratch = jail.scratch_folder()
         self.folder, self.disk = f"{self._scratch}/testbed", os.path.dirname(self._scratch)
@@ -67,7 +68,7 @@ class JailedProcess:
             )
             variables = _ENVIRONMENT | venv.variables(cell.testbed, project.settings.pythonpath)
             fds = {_COMMANDS: commands, _EVENTS: events}
-            command = [venv.python, "-c", _BOOT]
+            command = [venv.python, *(["-I", "-S"] if bare else []), "-c", _BOOT]
             self._confined = jail.start(cell, command, variables, pass_fds=fds, off=off)
         except BaseException:
             remove_tree(self._scratch)
@@ -97,9 +98,9 @@ class JailedProcess:
 
 def _caps(project: Project) -> jail.Caps:
     """A patch's limits, beyond the project's own files and the bytecode that is made of them."""
-    files = [*project.reference.values(), *project.support.values(), *project.hidden.values()]
+    files = len(project.reference) + len(project.support) + len(project.hidden)
     return jail.Caps(
         memory_bytes=limits.MEMORY_BYTES,
-        disk_bytes=limits.DISK_BYTES + 3 * sum(map(len, files)),
-        disk_files=limits.PROJECT_RUN_FILES + 3 * len(files),
+        disk_bytes=limits.DISK_BYTES + 3 * project.size,
+        disk_files=limits.PROJECT_RUN_FILES + 3 * files,
     )
