@@ -43,7 +43,6 @@ FAILURE_TEXT_CHARS = 4000
 LOOKUP_CHARS = 8000
 FREE_LOOKUPS = 50
 FREE_COMMANDS = 250  # with the ungraded edits
-COMMAND_SECONDS = 60
 PATHS_SHOWN = 200
 IGNORED_SHOWN = 20
 EDITOR_CHARS = 16_000
@@ -65,6 +64,12 @@ SDIST_BYTES = 256 * MIB
 SDIST_FILES = 50_000
 LOCKED_PACKAGES = 1000
 BUILD_SECONDS = 600
+GIT_SECONDS = 1800
+
+# What `mine` takes.
+MINED_FILES = 30  # that a commit changes
+MINED_LINES = 400  # that its fix adds and removes
+MINED_SUITE_FILES = 200
 
 # What the server takes and keeps.
 BODY_BYTES = 1 * MIB

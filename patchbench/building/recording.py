@@ -32,7 +32,9 @@ def _cause(run: Outcomes, name: str) -> str:
     return printable(failure.headline if failure else run.stopped or "it did not run")
 
 
-def _enough(runs: int, started: float) -> bool:
+def _enough(runs: int, started: float, wanted: int | None) -> bool:
+    if wanted is not None:
+        return runs >= wanted
     return runs >= MAX_RUNS or (runs >= MIN_RUNS and time.monotonic() - started > REPEAT_SECONDS)
 
 
@@ -43,12 +45,14 @@ def record_reference(
     lenient: bool = False,
     coverage: bool = False,
     survey: Outcomes | None = None,
+    runs: int | None = None,
 ) -> tuple[ReferenceRecord, dict[str, str]]:
     """Find the project's checks and the reference's answers; return them and what was left out.
 
     A check that the reference fails, or whose results differ, is an UnsoundTaskError unless
     `lenient`, which leaves it out instead. A skipped or xfailed test is always left out.
-    `survey` is a run of all that can be found, if the caller has made one already.
+    `survey` is a run of all that can be found, if the caller has made one already. After it, the
+    reference must pass `runs` times in a row, or as often as is quick.
     """
     survey = survey or grader.run(project, project.reference, trace=coverage)
     if survey.status == "invalid_python":
@@ -64,7 +68,7 @@ def record_reference(
     record = ReferenceRecord(
         survey.passed, survey.answers, plain=plain, unfinished=frozenset(survey.unfinished)
     )
-    record = _repeat(grader, project, record, survey, left_out if lenient else None)
+    record = _repeat(grader, project, record, survey, left_out if lenient else None, runs)
     if not record.checks:
         cause = "".join(f"; {name}: {why}" for name, why in list(left_out.items())[:1])
         raise UnsoundTaskError(f"no test or probe was found that the reference passes{cause}")
@@ -83,11 +87,12 @@ def _repeat(
     record: ReferenceRecord,
     survey: Outcomes,
     left_out: dict[str, str] | None,
+    wanted: int | None,
 ) -> ReferenceRecord:
     """Run the reference as patches are run, until it has passed often enough in a row."""
     seconds, wall = dict(survey.seconds), survey.wall_seconds
     runs, started = 0, time.monotonic()
-    while record.checks and not (_enough(runs, started) or (runs and wall > ONCE_SECONDS)):
+    while record.checks and not (_enough(runs, started, wanted) or (runs and wall > ONCE_SECONDS)):
         record = _with_limits(project, record, seconds, wall)
         run = grader.run(
             project, project.reference, record.checks, record=record, other_addresses=runs == 1
@@ -167,7 +172,7 @@ def build_task(
     task = replace(task, baseline=_grade(grader, task, task.sources))
     if not task.baseline.failing:
         raise UnsoundTaskError("no check catches the bug: the buggy code passes them all")
-    while not (_enough(done, started) if runs is None else done >= runs):
+    while not _enough(done, started, runs):
         _check_baseline(grader, task, UNSTABLE)
         done += 1
     return task

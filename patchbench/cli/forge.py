@@ -1,11 +1,11 @@
 """Turn a project with a pytest suite into verified tasks."""
 
 import argparse
-import os
 import shlex
 import sys
 from pathlib import Path
 
+from patchbench.cli import options
 from patchbench.errors import InputError
 
 DEFAULT_COUNT = 250
@@ -34,18 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATTERN",
         help="do without these tests: a file, a folder or a test's name; may be repeated",
     )
-    parser.add_argument(
-        "--python", metavar="X.Y", help="an installed Python, from 3.8 on, to run the tests in"
-    )
-    parser.add_argument(
-        "--with",
-        dest="added",
-        action="extend",
-        nargs="+",
-        default=[],
-        metavar="REQUIREMENT",
-        help="install this too, such as pyyaml or 'numpy<2'; may be repeated",
-    )
+    options.add_environment(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -74,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
             print(summary(source.program, tally), flush=True)
             total.add(tally)
     except KeyboardInterrupt:
-        print("Interrupted. The same command goes on from here.", file=sys.stderr)
+        print(options.RESUME, file=sys.stderr)
         return 130
     except OSError as error:
         raise InputError(f"{error}. Mend that, and the same command goes on from here.") from error
@@ -92,11 +81,5 @@ def _check(args: argparse.Namespace) -> None:
         raise InputError("Give either a SOURCE to forge or --preset libraries.")
     if args.preset and (args.skip or args.python or args.added):
         raise InputError("--skip, --python and --with go with a SOURCE, not with --preset.")
-    if args.count is not None and args.count < 1:
-        raise InputError(f"--count must be 1 or more, not {args.count}.")
-    out = args.out.resolve()
-    nearest = next(path for path in (out, *out.parents) if path.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise InputError(f"--out needs a folder that can be written, and {nearest} is not one.")
-    if args.source and out == Path(args.source).resolve():
-        raise InputError("--out is the project's own folder. Choose another.")
+    options.check_count(args.count)
+    options.check_out(args.out, args.source)

@@ -15,18 +15,21 @@ class Journal:
     """One JSON line a result. With no folder it remembers nothing beyond this process."""
 
     def __init__(
-        self, folder: Path | None = None, source: str = "", older_name: Callable[[], str] = str
+        self,
+        folder: Path | None = None,
+        source: str = "",
+        older_name: Callable[[], str] = str,
+        name: str = NAME,
     ) -> None:
         """`source` is the project's fingerprint, and `older_name` gives its name in format 1."""
         self._older_name = older_name
-        self._path = folder / NAME if folder else None
+        self._path = folder / name if folder else None
         self._results: dict[str, Any] = {}
         self._header = {"format": FORMAT, "source": source}
         if folder and folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            self._read(folder)
+            self._read(folder, folder / name)
 
-    def _read(self, folder: Path) -> None:
-        path = folder / NAME
+    def _read(self, folder: Path, path: Path) -> None:
         lines = path.read_text("utf-8", "replace").splitlines() if path.is_file() else []
         if not path.is_file() or (lines and not self._is_ours(lines[0])):
             raise InputError(

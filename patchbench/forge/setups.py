@@ -19,7 +19,7 @@ from patchbench import venvs
 from patchbench.backends.interface import definition
 from patchbench.errors import InputError, UnmetNeedError
 from patchbench.forge.checks.suite import refusal
-from patchbench.forge.checks.survey import Survey, mends_any, missing_module, survey
+from patchbench.forge.checks.survey import Survey, mends_any, missing_module, survey, wanted_by
 from patchbench.forge.discovery import metadata, variants, warning_filters
 from patchbench.forge.discovery.dependencies import PYTEST_ITSELF
 from patchbench.forge.discovery.found import FoundProject
@@ -123,7 +123,7 @@ class Setups:
 
     def _is_whole(self, found: Survey) -> bool:
         """A skip counts against it only if a declared package could be what the test wants."""
-        wanted = self._choose(_wanted_by(found)).for_tests if found.run.failures else []
+        wanted = self._choose(wanted_by(found.run)).for_tests if found.run.failures else []
         lacking = any(requirement.name != "pytest" for requirement in wanted)
         return bool(found.passed) and not (
             found.broken or found.starts_processes or found.with_sockets or lacking
@@ -203,7 +203,7 @@ class Setups:
 
     def _with_more_packages(self, python: str, built: Distribution, best: Survey) -> Iterator[Lock]:
         """What it declares for development or as an extra, if its tests lack something."""
-        wanted, failures = _wanted_by(best), best.run.failures.values()
+        wanted, failures = wanted_by(best.run), best.run.failures.values()
         if not wanted:
             return
         yield self._lock(python, built, self._choose(wanted, built))
@@ -223,18 +223,10 @@ class Setups:
         odd = [n for n, why in best.broken.items() if "." in why.missing or not why.missing]
         broken = files.intersection(odd) or len(odd) > _AGED_SHARE * len(best.passed)
         if broken and released and released < date.today() - _AGED_AFTER:
-            choice = self._choose(_wanted_by(best), built)
+            choice = self._choose(wanted_by(best.run), built)
             yield self._lock(python, built, choice, before=released + timedelta(days=1))
 
 
 def _cases(found: Survey) -> Counter[str]:
     """How many cases of each test pass. Their ids can hold a path, or follow a set's order."""
     return Counter(map(definition, found.passed))
-
-
-def _wanted_by(found: Survey) -> set[str]:
-    """The modules and fixtures that tests lacked, and the words of the reasons for skipping."""
-    failures = list(found.run.failures.values())
-    skips = {why.message for why in failures if why.kind == "skipped"}
-    missing = {(why.missing or missing_module(why)).partition(".")[0] for why in failures}
-    return {*filter(None, missing), *(w for text in skips for w in re.findall(r"\w{3,}", text))}

@@ -158,7 +158,7 @@ class Grader:
             doubted.append(ending)
 
     def abandon(self, client: Hashable) -> None:
-        """End the client's grades at once, each as a `grader_error`."""
+        """End the client's grades at once, each as a `grader_error`. None is all unnamed ones."""
         self._quick.abandon(client)
         self._long.abandon(client)
 

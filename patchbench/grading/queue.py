@@ -24,6 +24,7 @@ class Abandoned(Exception):
 class _Ticket:
     client: Hashable
     called: threading.Event = field(default_factory=threading.Event)
+    anonymous: bool = False  # It takes turns as a client of its own.
     slow: bool = False
     placed: bool = False
     abandoned: bool = False
@@ -43,7 +44,7 @@ class FairQueue:
     @contextmanager
     def admit(self, client: Hashable) -> Iterator[Callable[[float], None]]:
         """Wait for a place. Yields a function to call now and then with the seconds used."""
-        ticket = _Ticket(object() if client is None else client)
+        ticket = _Ticket(object(), anonymous=True) if client is None else _Ticket(client)
         with self._lock:
             self._queues.setdefault(ticket.client, deque()).append(ticket)
             self._tickets.add(ticket)
@@ -63,7 +64,7 @@ class FairQueue:
         """Have each of the client's patches, waiting or running, raise Abandoned."""
         with self._lock:
             for ticket in self._tickets:
-                if ticket.client == client:
+                if (None if ticket.anonymous else ticket.client) == client:
                     ticket.abandoned = True
                     ticket.called.set()
 

@@ -1,1 +1,1 @@
-"""Public data sets as tasks."""
+"""Makes tasks from real bugs: public data sets, and the history of a git repository."""

@@ -90,8 +90,9 @@ class Explainer:
     def explain(self, error: BaseException) -> dict[str, Any]:
         if not self.wanted:
             return {"kind": "exception"}
-        while isinstance(error, _WRAPPERS) and error.__cause__:
-            error = error.__cause__
+        # Before pytest 6, the wrapped error is only the context.
+        while isinstance(error, _WRAPPERS) and (inner := error.__cause__ or error.__context__):
+            error = inner
         frames = self._frames(error)
         if isinstance(error, RecursionError):
             frames = list(dict.fromkeys(frames[: FRAMES * 2]))  # The far end depends on the stack.

@@ -62,6 +62,14 @@ def missing_module(failure: Failure) -> str:
     return next(iter(_NOT_IMPORTED.findall(failure.message)), "")
 
 
+def wanted_by(run: Outcomes) -> set[str]:
+    """The modules and fixtures that tests lacked, and the words of the reasons for skipping."""
+    failures = list(run.failures.values())
+    skips = {why.message for why in failures if why.kind == "skipped"}
+    missing = {(why.missing or missing_module(why)).partition(".")[0] for why in failures}
+    return {*filter(None, missing), *(w for text in skips for w in re.findall(r"\w{3,}", text))}
+
+
 def survey(grader: Grader, project: Project, skip: Sequence[str]) -> Survey:
     """`skip` holds patterns of the names of tests to do without."""
     functions = hidden_tests.functions_in(project.support)

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import subprocess
 import tempfile
 import weakref
 from collections.abc import Mapping
@@ -11,14 +10,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-from patchbench import limits
 from patchbench.errors import InputError
-from patchbench.text import one_line
+from patchbench.forge.discovery import git
 from patchbench.venvs import sdists
 from patchbench.venvs.resolve import as_requirement
-
-_GIT_URL = re.compile(r"(git\+)?(https?|ssh|git|file)://.+|\w[\w.-]*@\w[\w.-]*:.+")
-_CREDENTIALS = re.compile(r"(?<=://)[^/@\s]*@")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +40,7 @@ def fetch(source: str, sha256: str | None = None) -> Checkout:
     try:
         checkout = (
             _clone(source, scratch)
-            if _GIT_URL.fullmatch(source)
+            if git.URL.fullmatch(source)
             else _unpack(source, scratch, sha256)
         )
     except BaseException:
@@ -70,34 +65,13 @@ def _unpack(source: str, scratch: Path, sha256: str | None) -> Checkout:
 
 
 def _clone(source: str, scratch: Path) -> Checkout:
-    """As in pip, `@` after the repository's path gives a branch, a tag or a commit."""
-    source = source.removeprefix("git+").partition("#")[0]
-    parts = re.fullmatch(r"(\w+://[^/]*/[^@]*|[^/:]+:[^/@][^@]*)@(\w.*)", source)
-    url, revision = parts.groups() if parts else (source, "HEAD")
-    label = _CREDENTIALS.sub("", url)
-    name = re.sub(r"[^\w-]", "_", re.split(r"[/:]", url.rstrip("/"))[-1].removesuffix(".git"))
-    root = scratch / (name or "project")
-    if not shutil.which("git"):
-        raise InputError(f"git is needed to clone {label}. Install it, or give a folder.")
-    for arguments in (
+    url, revision = git.split_revision(source)
+    label, root = git.public(url), scratch / git.name_of(url)
+    git.download(
+        url,
         ["clone", "--quiet", "--no-checkout", "--filter=blob:none", "--", url, str(root)],
         ["-C", str(root), "checkout", "--quiet", revision, "--"],
-    ):
-        try:
-            subprocess.run(
-                ["git", "-c", f"core.hooksPath={os.devnull}", *arguments],
-                env={**os.environ, "GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1"},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=limits.BUILD_SECONDS,
-                check=True,
-            )
-        except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
-            said = (error.stderr or b"git took too long").decode(errors="replace")
-            raise InputError(
-                f"{label} could not be cloned: {one_line(_CREDENTIALS.sub('', said)).rstrip('.')}. "
-                "Check the address, or clone it yourself and give the folder."
-            ) from None
+    )
     origin = {"commit": _ask_git(root, "rev-parse", "HEAD")}
     origin |= {} if url.startswith("file:") else {"repository": label}
     return Checkout(root, label, origin, _committed(root))
@@ -110,18 +84,8 @@ def _committed(root: Path) -> date | None:
 
 
 def _ask_git(root: Path, *arguments: str) -> str:
-    """What git says of the repository in `root`, if there is one.
-
-    Its settings may be a stranger's, and can name programs. The commands that are asked here run
-    none of them, as long as git cannot fetch a missing object.
-    """
-    if not (root / ".git").exists() or not shutil.which("git"):
+    """What git says of the repository in `root`, if there is one."""
+    try:
+        return git.ask(root, *arguments).decode(errors="replace").strip()
+    except git.GitError:
         return ""
-    result = subprocess.run(
-        ["git", "-c", "core.fsmonitor=false", "-C", str(root), *arguments],
-        env={**os.environ, "GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        check=False,
-    )
-    return "" if result.returncode else result.stdout.decode(errors="replace").strip()

@@ -48,7 +48,8 @@ def list_files(root: Path) -> list[str]:
 def _belongs(folder: Path) -> bool:
     built = folder.name in _BUILT and not (folder / "__init__.py").exists()
     # A virtual environment, or tasks that were forged into the project's own folder.
-    foreign = any((folder / mark).exists() for mark in ("pyvenv.cfg", "conda-meta", "forge.jsonl"))
+    marks = ("pyvenv.cfg", "conda-meta", "forge.jsonl", "journal.jsonl")
+    foreign = any((folder / mark).exists() for mark in marks)
     return not (built or foreign or is_litter(folder.name) or matches(folder.name, _NOT_PROJECT))
 
 

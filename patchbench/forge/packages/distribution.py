@@ -44,10 +44,16 @@ def distribution_of(
     declared: Declared,
     python: str,
     announce: Callable[[str], None],
+    *,
+    build: bool = True,
+    version: str = "",
 ) -> Distribution:
-    """The project is built only if its files do not say it all. If that fails, they must do."""
-    found = Distribution(_as_stated(checkout, declared), declared)
-    if _needs_build(checkout.root):
+    """The project is built only if its files do not say it all. If that fails, they must do.
+
+    `version` serves if neither its files nor its tags give one.
+    """
+    found = Distribution(_as_stated(checkout, declared, version), declared)
+    if build and _needs_build(checkout.root):
         announce("building it, for its version, entry points and generated files")
         try:
             found = _as_built(checkout, project, found, python)
@@ -66,7 +72,7 @@ def _needs_build(root: Path) -> bool:
     return bool(project.get("dynamic")) or "'hooks'" in str(table(pyproject, "tool", "hatch"))
 
 
-def _as_stated(checkout: Checkout, declared: Declared) -> OwnDistribution:
+def _as_stated(checkout: Checkout, declared: Declared, version: str) -> OwnDistribution:
     identity = metadata.identify(checkout.root)
     summary = table(metadata.read_toml(checkout.root / "pyproject.toml"), "project").get(
         "description"
@@ -74,7 +80,7 @@ def _as_stated(checkout: Checkout, declared: Declared) -> OwnDistribution:
     fields = [("Summary", summary)] if isinstance(summary, str) else []
     fields += [("Requires-Python", declared.requires_python)] * bool(declared.requires_python)
     fields += [("Requires-Dist", line) for line in declared.runtime]
-    version = identity.version or checkout.tagged_version
+    version = identity.version or checkout.tagged_version or version
     return own.described(identity.name, version, metadata.entry_points(checkout.root), fields)
 
 

@@ -1,0 +1,1 @@
+"""SWE-bench's instances, and rows of the same shape, as tasks."""
