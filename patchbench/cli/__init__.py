@@ -19,11 +19,13 @@ COMMANDS = {
     "grade": ("grade", "grade a patch against a task"),
     "doctor": ("doctor", "try each guard and say what holds on this machine"),
     "forge": ("forge", "make tasks from a project that has a pytest suite"),
+    "mine": ("mine", "make tasks from the history of a git repository"),
     "cache": ("cache", "show or clear the cache of virtual environments"),
     "import": ("importing", "make tasks from a public data set"),
     "eval": ("evaluate", "play tasks with a model and store the run"),
     "report": ("report", "summarise a run"),
     "compare": ("compare", "say whether two runs differ"),
+    "export": ("export", "write a run for fine-tuning, or for SWE-bench's tools"),
 }
 INTERRUPTED = 130
 

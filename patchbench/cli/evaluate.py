@@ -3,20 +3,24 @@
 import argparse
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from patchbench.errors import InputError
 from patchbench.evaluation.endpoint import Endpoint, find_endpoint, model_name
-from patchbench.evaluation.records import AGENTS, Plan, Settings, TaskFacts
+from patchbench.evaluation.predictions import Predictions, read_predictions
+from patchbench.evaluation.records import AGENTS, PREDICTIONS, Plan, Settings, TaskFacts
+from patchbench.evaluation.text import counted, one_line
 from patchbench.limits import ATTEMPTS, CONCURRENT_EPISODES, MODEL_SECONDS
 
 if TYPE_CHECKING:
     from patchbench.evaluation.folder import RunFolder
     from patchbench.evaluation.play import Player
+    from patchbench.tasks.index import TaskIndex
 
 DEFAULTS = Settings()
 SAMPLING_TEMPERATURE = 0.7
@@ -27,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", metavar="DIR", required=True, help="the run's folder")
     add("--split", metavar="S", help="play this split (default: all of --tasks, else core)")
     add("--task", metavar="ID", nargs="+", action="extend", help="play only these tasks")
+    add("--task-list", metavar="FILE", help="and those in this output of `tasks list`, or in -")
+    add("--predictions", metavar="FILE", type=Path, help="grade these diffs, in SWE-bench's form")
     add("--tasks", metavar="DIR", help="offer these tasks beside the built-in ones")
     add("--agent", choices=AGENTS, default="model", help="reference and noop need no model")
     add("--model", metavar="M", help="the model's name (default: $MODEL_NAME)")
@@ -59,20 +65,27 @@ def run(args: argparse.Namespace) -> int:
     from patchbench.evaluation.folder import open_folder, read_run
     from patchbench.evaluation.summary import summarize
     from patchbench.evaluation.terminal import report_text
+    from patchbench.tasks.task import digest
     from patchbench.workspace import shell_support
 
     _check_numbers(args)
-    tasks = _tasks(args)
-    endpoint = find_endpoint(args.base_url) if args.agent == "model" else None
+    predictions = _predictions(args) if args.predictions else None
+    diffs = predictions.diffs if predictions else {}
+    tasks = _tasks(args, diffs)
+    endpoint = find_endpoint(args.base_url) if args.agent == "model" and not diffs else None
     if endpoint and endpoint.warning:
         print(f"patchbench: warning: {endpoint.warning}", file=sys.stderr)
-    plan = Plan(_settings(args, endpoint), tasks)
+    settings = _settings(args, endpoint)
+    if predictions:
+        played = digest({task.id: diffs[task.id] for task in tasks})
+        settings = Settings(PREDICTIONS, model=predictions.model, predictions=played)
+    plan = Plan(settings, tasks)
     if plan.settings.shell and not args.ray and (cause := shell_support()):
         raise InputError(f"--shell cannot be used here, because {cause}; leave it out")
     with open_folder(args.out, plan) as folder:
         if folder.jobs():
             try:
-                _play(args, folder, endpoint)
+                _play(args, folder, endpoint, diffs)
             except KeyboardInterrupt:
                 print("Interrupted. Repeat the command to resume.", file=sys.stderr)
                 return 130
@@ -96,12 +109,19 @@ def _placed(player: "Player", ray_address: str | None) -> Iterator["Player"]:
         yield replace(player, grader=grader, shell_host=partial(RayEpisode, grader))
 
 
-def _play(args: argparse.Namespace, folder: "RunFolder", endpoint: Endpoint | None) -> None:
+def _play(
+    args: argparse.Namespace,
+    folder: "RunFolder",
+    endpoint: Endpoint | None,
+    diffs: Mapping[str, str],
+) -> None:
     from patchbench.evaluation.driver import drive
     from patchbench.evaluation.play import Player
     from patchbench.grading.grader import shared_grader
 
-    local = Player(folder.plan.settings, endpoint, args.tasks, timeout=args.timeout)
+    local = Player(
+        folder.plan.settings, endpoint, args.tasks, timeout=args.timeout, predictions=diffs
+    )
     with _placed(local, args.ray) as player:
         # If patches cannot be graded, say so before paying for any.
         (player.grader or shared_grader()).isolation()
@@ -125,17 +145,41 @@ def _check_numbers(args: argparse.Namespace) -> None:
         )
 
 
-def _tasks(args: argparse.Namespace) -> tuple[TaskFacts, ...]:
+def _predictions(args: argparse.Namespace) -> Predictions:
+    if args.agent != "model" or args.model or args.attempts != 1 or args.shell or args.tools:
+        raise InputError(
+            "--predictions takes the model's place; leave out --agent, --model, --attempts, "
+            "--shell and --tools"
+        )
+    predictions = read_predictions(args.predictions)
+    for note in predictions.notes:
+        print(f"patchbench: {note}", file=sys.stderr)
+    return predictions
+
+
+def _chosen(args: argparse.Namespace, index: "TaskIndex", predicted: Collection[str]) -> list[str]:
+    from patchbench.tasks.lists import read_task_list
+
+    named = [*(args.task or ()), *(read_task_list(args.task_list) if args.task_list else ())]
+    in_split = [entry.id for entry in index.entries(args.split or (None if predicted else "core"))]
+    if predicted:
+        if unknown := [name for name in predicted if name not in index]:
+            some = f"{counted(len(unknown), 'prediction')}, such as {one_line(unknown[0])}"
+            print(f"patchbench: left out {some}, for want of a task with that id", file=sys.stderr)
+        if not (ids := [name for name in named or in_split if name in predicted]):
+            raise InputError(f"{args.predictions} has no prediction for these tasks; check --tasks")
+        return ids
+    if not (ids := named or (index.own_ids if args.tasks and not args.split else in_split)):
+        raise InputError(f"there is no task under {args.tasks}")
+    return ids
+
+
+def _tasks(args: argparse.Namespace, predicted: Collection[str]) -> tuple[TaskFacts, ...]:
     from patchbench.tasks.index import open_index
 
     index = open_index(args.tasks)
-    default = [entry.id for entry in index.entries(args.split or "core")]
-    if args.tasks and not args.split:
-        default = index.own_ids
-    if not (args.task or default):
-        raise InputError(f"there is no task under {args.tasks}")
     facts = []
-    for task in map(index.load, dict.fromkeys(args.task or default)):
+    for task in map(index.load, dict.fromkeys(_chosen(args, index, predicted))):
         entry = task.entry
         if args.split and entry.split != args.split:
             raise InputError(f"{task.id} is in {entry.split}, not {args.split}; leave out --split")

@@ -3,7 +3,7 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
@@ -43,6 +43,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--tasks", metavar="DIR", type=Path, required=True, help="a directory of your own tasks"
     )
     listing.add_argument("--no-builtin", action="store_true", help="only the tasks in DIR")
+    listing.add_argument(
+        "--run", metavar="RUN", dest="run_folder", help="only those that it played"
+    )
+    listing.add_argument(
+        "--solve-rate",
+        nargs=2,
+        type=float,
+        metavar=("LOW", "HIGH"),
+        help="only those that RUN solved at a rate from LOW to HIGH",
+    )
     listing.add_argument("--json", action="store_true", help="print a JSON list")
     export.add_argument("--reference", action="store_true", help="the right program, not the bug")
 
@@ -59,12 +69,29 @@ def _list(args: argparse.Namespace) -> int:
     entries = open_index(args.tasks).entries(args.split)
     if args.no_builtin:
         entries = [entry for entry in entries if entry.split not in BUILT_IN_SPLITS]
+    if args.run_folder or args.solve_rate:
+        entries = _by_solve_rate(args, entries)
     if args.json:
         print(json.dumps([asdict(entry) for entry in entries]))
         return 0
     rows = [[field.name for field in fields(Entry)], *([*map(str, astuple(e))] for e in entries)]
     print(aligned(rows))
     return 0
+
+
+def _by_solve_rate(args: argparse.Namespace, entries: Sequence[Entry]) -> list[Entry]:
+    """A task that has changed since the run is left out."""
+    from patchbench.evaluation.folder import read_run
+    from patchbench.evaluation.summary import solve_rates
+
+    low, high = args.solve_rate or (0, 1)
+    if not args.run_folder or not 0 <= low <= high <= 1:
+        raise InputError("--solve-rate needs --run RUN, and two rates from 0 to 1, as in 0.1 0.9")
+    rates, index = solve_rates(read_run(args.run_folder)), open_index(args.tasks)
+    if rates and not any(name in index for name, _ in rates):
+        raise InputError(f"{args.run_folder} played other tasks; name their folder with --tasks")
+    kept = {name: played for (name, played), rate in rates.items() if low <= rate <= high}
+    return [e for e in entries if e.id in kept and index.load(e.id).fingerprint == kept[e.id]]
 
 
 def _summary(task: Task) -> str:
@@ -109,6 +136,8 @@ def _show(args: argparse.Namespace) -> int:
     code = f"--- {task.path}\n{task.sources[task.path]}" if task.path else "\n".join(task.sources)
     parts = [heading, task.description, code.rstrip(), failing_tests(task.baseline.failing)]
     print(printable("\n\n".join([*parts, task.baseline.output])))
+    for name, why in task.record.left_out.items():  # An agent is not told of these.
+        print(printable(f"left out {name}: {why}", keep=""), file=sys.stderr)
     return 0
 
 

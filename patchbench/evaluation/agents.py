@@ -1,4 +1,4 @@
-"""Who chooses the actions: a model, or the two agents that mark the ceiling and the floor."""
+"""Who chooses the actions: a model, a file of predictions, or the ceiling and the floor."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -18,6 +18,7 @@ from patchbench.tasks.task import Task
 from patchbench.tools import EDIT, WRITE
 
 CUT_OFF = "The reply was cut off at its length limit. Say less, or send a smaller edit."
+EMPTY = "The prediction is empty."
 NO_CALL = "Your reply called no tool, so nothing was done. Call one, or `submit` if you are done."
 
 
@@ -25,8 +26,8 @@ class Agent(Protocol):
     system: str
     prompt: str
 
-    def act(self, obs: PatchBenchObservation) -> tuple[Move, Reply | None]:
-        """The next move, with the reply that it came from if that is a new one."""
+    def act(self, obs: PatchBenchObservation) -> tuple[Move | None, Reply | None]:
+        """The next move, if it has one, with the reply that it came from if that is a new one."""
 
     def hear(self, feedback: str) -> None:
         """Take in what came of the last move."""
@@ -45,6 +46,22 @@ class FixedAgent:
 
     def act(self, obs: PatchBenchObservation) -> tuple[PatchBenchAction, None]:
         return self._action, None
+
+    def hear(self, feedback: str) -> None:
+        pass
+
+
+class PredictionAgent:
+    """Sends one diff, however many steps the task allows."""
+
+    system = ""
+
+    def __init__(self, diff: str, first: PatchBenchObservation) -> None:
+        self.prompt = render(first)
+        self._moves = [PatchBenchAction(diff=diff) if diff else PatchBenchAction(no_action=EMPTY)]
+
+    def act(self, obs: PatchBenchObservation) -> tuple[PatchBenchAction | None, None]:
+        return self._moves.pop() if self._moves else None, None
 
     def hear(self, feedback: str) -> None:
         pass

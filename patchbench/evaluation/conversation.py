@@ -48,35 +48,17 @@ class Conversation:
         self.system = SYSTEM_PROMPT + USE_TOOLS * settings.tools
         if settings.shell:
             self.system = SHELL_SYSTEM_PROMPT
-        offered = FOR_SHELL if settings.shell else FOR_CHAT
-        self.tools = [tool.as_function() for tool in offered] if settings.tools else []
+        self.tools = offered_tools(settings)
         self.prompt = self._render(first)
         self._max_tokens = settings.max_tokens
         self._room = (settings.context - settings.max_tokens) * CHARS_PER_TOKEN - size(self.tools)
         self._exchanges: list[Exchange] = []
 
     def add_reply(self, before: PatchBenchObservation, reply: Reply) -> None:
-        # Chat templates expect earlier thinking to be left out, and some refuse an empty message.
-        said = without_thinking(reply.text)[0].strip()
-        message: ChatMessage = {"role": "assistant", "content": said or "(no text)"}
-        if self.tools:
-            message |= _thoughts(reply)
-        if reply.calls:
-            message["content"] = said
-            message["tool_calls"] = [
-                {
-                    "id": call.id,
-                    "type": "function",
-                    "function": {"name": call.name, "arguments": _sendable(call.arguments)},
-                    **call.thoughts,
-                }
-                for call in reply.calls
-            ]
-        self._exchanges.append(Exchange(before, [message]))
+        self._exchanges.append(Exchange(before, [reply_message(reply, bool(self.tools))]))
 
     def add_result(self, feedback: str, call_id: str | None) -> None:
-        role = {"role": "user"} if call_id is None else {"role": "tool", "tool_call_id": call_id}
-        self._exchanges[-1].messages.append({**role, "content": feedback})
+        self._exchanges[-1].messages.append(result_message(feedback, call_id))
 
     def request(self, obs: PatchBenchObservation) -> ChatRequest:
         """The most of the conversation that fits."""
@@ -130,6 +112,36 @@ class Conversation:
 
     def _render(self, obs: PatchBenchObservation) -> str:
         return prompt_for_tools(obs) if self.shell and self.tools else render(obs, shell=self.shell)
+
+
+def offered_tools(settings: Settings) -> list[ChatMessage]:
+    offered = FOR_SHELL if settings.shell else FOR_CHAT
+    return [tool.as_function() for tool in offered] if settings.tools else []
+
+
+def reply_message(reply: Reply, with_tools: bool) -> ChatMessage:
+    # Chat templates expect earlier thinking to be left out, and some refuse an empty message.
+    said = without_thinking(reply.text)[0].strip()
+    message: ChatMessage = {"role": "assistant", "content": said or "(no text)"}
+    if with_tools:
+        message |= _thoughts(reply)
+    if reply.calls:
+        message["content"] = said
+        message["tool_calls"] = [
+            {
+                "id": call.id,
+                "type": "function",
+                "function": {"name": call.name, "arguments": _sendable(call.arguments)},
+                **call.thoughts,
+            }
+            for call in reply.calls
+        ]
+    return message
+
+
+def result_message(feedback: str, call_id: str | None) -> ChatMessage:
+    role = {"role": "user"} if call_id is None else {"role": "tool", "tool_call_id": call_id}
+    return {**role, "content": feedback}
 
 
 def _thoughts(reply: Reply) -> ChatMessage:

@@ -219,6 +219,8 @@ def _settle_plan(path: Path, plan: Plan) -> None:
 def _difference(stored: Plan, asked: Plan) -> str | None:
     then, now = asdict(stored.settings), asdict(asked.settings)
     if name := next((name for name in now if then[name] != now[name]), None):
+        if name == "predictions" and then[name] and now[name]:
+            return "the predictions have changed since"
         return f"{name.replace('_', '-')} was {then[name]!r} and is now {now[name]!r}"
     before, after = ({task.id: task.fingerprint for task in p.tasks} for p in (stored, asked))
     if odd := sorted(before.keys() ^ after.keys()):

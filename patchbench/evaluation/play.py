@@ -3,17 +3,18 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from patchbench.errors import InputError, PatchBenchError, TaskError
-from patchbench.evaluation.agents import Agent, FixedAgent, ModelAgent
+from patchbench.evaluation.agents import Agent, FixedAgent, ModelAgent, PredictionAgent
 from patchbench.evaluation.chat import Chat, EndpointError
 from patchbench.evaluation.conversation import Conversation
 from patchbench.evaluation.endpoint import Endpoint
 from patchbench.evaluation.hosted import HostedEpisode, LocalEpisode, Outcome, ServerEpisode
 from patchbench.evaluation.records import (
+    PREDICTIONS,
     Episode,
     Fault,
     Job,
@@ -42,6 +43,7 @@ class Player:
     deadline: float = math.inf  # by `time.time`
     grader: Grader | None = None  # where patches go, if not to this machine's
     shell_host: Callable[[Task], HostedEpisode] | None = None  # likewise for whole shell episodes
+    predictions: Mapping[str, str] = field(default_factory=dict)  # diffs, by task id
     refused: set[str] = field(default_factory=set, compare=False)  # as in `Chat`
 
 
@@ -93,6 +95,8 @@ def _turns(
     turns: list[Turn] = []
     while not obs.done and not (shell and _has_stopped(turns)):
         move, reply = agent.act(obs)
+        if move is None:
+            break
         told = job.told[len(turns)] if len(turns) < len(job.told) else None
         outcome = hosted.play(move, told.files if told else None)
         obs, turn = outcome.played.obs, _turn(outcome)
@@ -183,6 +187,8 @@ def _agent(
     stop: threading.Event,
 ) -> Agent:
     settings = player.settings
+    if settings.agent == PREDICTIONS:
+        return PredictionAgent(player.predictions[job.task_id], first)
     if player.endpoint is None:
         assert task, "a server never reveals the reference"
         return FixedAgent(settings.agent, task, first)

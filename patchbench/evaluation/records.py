@@ -6,6 +6,7 @@ from typing import Any, Literal
 # Format 2 adds the shell. A run without it is written in format 1, which more versions can read.
 FORMATS = (1, 2)
 AGENTS = ("model", "reference", "noop")
+PREDICTIONS = "predictions"  # the agent that sends diffs from a file
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,7 @@ class Settings:
     context: int = 32768
     tools: bool = False
     shell: bool = False
+    predictions: str = ""  # a digest of their diffs, for the agent of that name
 
     @property
     def name(self) -> str:

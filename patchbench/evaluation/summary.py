@@ -77,6 +77,14 @@ def _groups(played: Played, field: str, first: Sequence[str] = ()) -> dict[str, 
     return {name: _headline(groups[name]) for name in order if name in groups}
 
 
+def _task_figures(episodes: Sequence[Episode]) -> Figures:
+    return {
+        "attempts": len(episodes),
+        "solved": sum(episode.solved for episode in episodes),
+        "mean_score": fmean(episode.score for episode in episodes),
+    }
+
+
 def summarize(run: Run) -> Figures:
     played, attempts = _played(run), run.plan.settings.attempts
     counted = [episode for episodes in played.values() for episode in episodes]
@@ -97,6 +105,8 @@ def summarize(run: Run) -> Figures:
         "missing": run.missing,
         "solved": sum(episode.solved for episode in counted),
         **_headline(played),
+        "tasks": {task.id: _task_figures(episodes) for task, episodes in played.items()},
+        "task_count": len(played),
         "pass_at_k": {k: figure["rate"] for k, figure in passes.items()},
         "pass_at_k_ci": {k: figure["rate_ci"] for k, figure in passes.items()},
         **_figure("visible_only_rate", share, _by_task(played, "visible_only")),

@@ -41,8 +41,8 @@ def measures(figures: Figures) -> list[tuple[str, str, str]]:
 
 def scope(figures: Figures) -> str:
     return (
-        f"{counted(figures['episodes'], 'episode')} on {counted(figures['tasks'], 'task')} from "
-        f"{counted(figures['programs'], 'program')}"
+        f"{counted(figures['episodes'], 'episode')} on {counted(figures['task_count'], 'task')} "
+        f"from {counted(figures['programs'], 'program')}"
     )
 
 

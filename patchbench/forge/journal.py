@@ -1,6 +1,7 @@
 """Remembers what each run showed, so that an interrupted forge goes on where it stopped."""
 
 import json
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ class Journal:
         name: str = NAME,
     ) -> None:
         """`source` is the project's fingerprint, and `older_name` gives its name in format 1."""
-        self._older_name = older_name
+        self._older_name, self._writing = older_name, threading.Lock()
         self._path = folder / name if folder else None
         self._results: dict[str, Any] = {}
         self._header = {"format": FORMAT, "source": source}
@@ -56,6 +57,6 @@ class Journal:
         self._results[key] = result
         if self._path:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            with self._path.open("a", encoding="utf-8") as file:
+            with self._writing, self._path.open("a", encoding="utf-8") as file:
                 header = "" if file.tell() else json.dumps(self._header)
                 file.write(f"{header}\n{json.dumps({key: result})}")

@@ -26,7 +26,7 @@ def failure(test, output="", failures=()):
     ],
 )
 def test_a_place_is_named_by_a_test_name_or_the_failure_text(function, test, output, named):
-    assert symptoms.is_named(bug(function), failure(test, output)) is named
+    assert symptoms.is_named(function, failure(test, output)) is named
 
 
 def test_difficulty_follows_from_the_number_of_bugs_and_the_naming():

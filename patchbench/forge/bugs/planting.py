@@ -207,7 +207,7 @@ class BugPlanter:
 
     def _finish(self, task: Task, proposal: Proposal) -> tuple[Task, dict[str, Any]]:
         baseline, target = task.baseline, self._target
-        named = all(symptoms.is_named(mutation, baseline) for mutation in proposal)
+        named = all(symptoms.is_named(mutation.function, baseline) for mutation in proposal)
         level = symptoms.difficulty(len(proposal), named)
         entry = replace(
             task.entry, difficulty=level, max_steps=symptoms.STEPS[level], program=target.program

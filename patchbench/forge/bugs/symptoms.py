@@ -12,9 +12,9 @@ _LITERAL = re.compile(r"""(?:'[^'\\`]*'|"[^"\\`]*"|True|False|None|[-\d.,:()\[\]
 _EXAMPLE_CHARS = 89
 
 
-def is_named(mutation: Mutation, baseline: Verdict) -> bool:
-    """Whether a failing test's name, or the failure text, names the mutated function."""
-    owner, _, name = mutation.function.rpartition(".")
+def is_named(function: str, baseline: Verdict) -> bool:
+    """Whether a failing test's name, or the failure text, names the function."""
+    owner, _, name = function.rpartition(".")
     shown = "\n".join([*baseline.failing.visible, baseline.output])
     if name in ("__init__", "__new__", "__post_init__") and owner:
         return _mentions(shown, owner.rpartition(".")[2]) or _mentions(shown, name)

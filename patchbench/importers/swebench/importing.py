@@ -30,7 +30,7 @@ class Importer:
         self._circumstances = batch.circumstances(wishes)
         self._present = list_tasks(out)
         self._repositories: dict[str, Repository | InputError] = {}
-        self._opening, self._noting = threading.Lock(), threading.Lock()
+        self._opening = threading.Lock()
 
     def bring(self, instances: Sequence[Instance]) -> Tally:
         tally = Tally()
@@ -66,8 +66,7 @@ class Importer:
             batch.save(task, self._out / SPLIT / instance.id, self._out)
         except Dropped as refusal:
             if "repository" not in refusal.kind:  # The user may fetch what it lacks.
-                with self._noting:
-                    self._journal.put(key, [refusal.kind, refusal.detail])
+                self._journal.put(key, [refusal.kind, refusal.detail])
             return refusal
         except PatchBenchError as error:  # These may pass, and so are not remembered.
             kind = (

@@ -17,6 +17,7 @@ from patchbench.models import PatchBenchObservation
 from patchbench.prompts import SHELL_SYSTEM_PROMPT, SYSTEM_PROMPT, render
 from patchbench.rewards import reward_function
 from patchbench.tasks.index import open_index
+from patchbench.tasks.lists import read_task_list
 from patchbench.tasks.task import Task
 from patchbench.tools import FOR_SHELL, FOR_TRAINERS
 from patchbench.workspace import Workspace
@@ -51,6 +52,7 @@ def make_dataset(
     tokenizer: Any = None,
     run: str | os.PathLike[str] | None = None,
     solve_rate: tuple[float, float] | None = None,
+    task_list: str | os.PathLike[str] | None = None,
 ) -> Any:
     """The tasks of a split, in order, as a `datasets.Dataset`.
 
@@ -65,6 +67,7 @@ def make_dataset(
         run: The folder of an earlier `patchbench eval`.
         solve_rate: Keep only tasks that `run` solved at a rate from the first number to the second.
             Tasks that it did not play as they are now are left out.
+        task_list: Keep only the tasks in this file, which `patchbench tasks list` printed.
 
     Raises:
         InputError: if no task is left, naming the filter that took the last.
@@ -78,6 +81,10 @@ def make_dataset(
     datasets = require("datasets", "trl")
     index = open_index(tasks)
     entries = index.entries(split)
+    if task_list is not None:
+        listed = set(read_task_list(task_list))
+        if not (entries := [entry for entry in entries if entry.id in listed]):
+            raise InputError(f"{task_list} lists no task of the split {split}")
     if difficulty is not None:
         wanted = [difficulty] if isinstance(difficulty, str) else difficulty
         known = sorted({entry.difficulty for entry in entries})
