@@ -29,5 +29,9 @@ class SandboxError(PatchBenchError, RuntimeError):
     """The grader itself failed; the code that it was running is not to blame."""
 
 
+class NoPytestError(SandboxError):
+    """pytest cannot be imported in a project's environment, which a second try does not mend."""
+
+
 class UnmetNeedError(PatchBenchError, RuntimeError):
     """This host lacks something that a task needs, such as a Python version or a package."""

@@ -14,7 +14,7 @@ from cachetools import LRUCache, cached
 
 from patchbench import limits
 from patchbench.backends.connection import Clock, Connection, Crash, OutOfTime, Overrun
-from patchbench.errors import SandboxError
+from patchbench.errors import NoPytestError, SandboxError
 from patchbench.tasks.task import Project
 from patchbench.text import one_line
 
@@ -26,10 +26,6 @@ _OVERHEAD_BYTES = 4 * limits.KIB
 _TOOLS = ("math", "pytest", "unittest", "approx", "raises", "warns", "hypothesis")
 
 Files = Mapping[str, bytes]
-
-
-class NoPytestError(SandboxError):
-    """The child could not import pytest, which rewrites the asserts of tests."""
 
 
 @dataclass(frozen=True, slots=True)

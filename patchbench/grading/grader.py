@@ -12,7 +12,7 @@ from typing import Any, Literal
 from patchbench import limits
 from patchbench.backends.forked.backend import ForkedBackend
 from patchbench.backends.interface import Backend, CheckJob, Outcomes
-from patchbench.errors import InputError, SandboxError, UnmetNeedError
+from patchbench.errors import InputError, NoPytestError, SandboxError, UnmetNeedError
 from patchbench.grading.cases import CaseMatcher
 from patchbench.grading.cpus import usable_cpus
 from patchbench.grading.feedback import verdict_of
@@ -147,7 +147,7 @@ class Grader:
             try:
                 outcomes = backend.run(job)
             except SandboxError as error:
-                if failed:
+                if failed or isinstance(error, NoPytestError):
                     raise
                 failed = True
                 log.warning("grading again, because %s", error)

@@ -34,7 +34,6 @@ _DROPPED_WITH_VALUE = re.compile(
 )
 _DROPPED = re.compile(r"-n\w+|-x|--(exitfirst|pdb|forked|looponfail|no-cov.*|cov(-.*)?|random.*)")
 _ARGUMENTS = [
-    "--assert=plain",  # The tests come with their asserts rewritten.
     "--tb=native",  # The cheapest, and it is never read.
     *("-p", "no:randomly"),
     *("-p", "no:random_order"),
@@ -47,6 +46,9 @@ class OwnSession(Session):
         self._plugins = [self, SharedFixtures(coverage)] if coverage else [self]
         self._arguments = [*_ARGUMENTS, "-c", _settings_file(), f"--rootdir={home}"]
         self._arguments += [f"--confcutdir={home}"]
+        # The tests come with their asserts rewritten. But pytest's own tests try its rewriting.
+        if not pytest.__file__.startswith(f"{home}/"):
+            self._arguments.append("--assert=plain")
         for name, value in settings["pytest"].items():
             lines = value if isinstance(value, (list, tuple)) else [value]
             self._arguments += ["-o", name + "=" + "\n".join(map(str, lines))]

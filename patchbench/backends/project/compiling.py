@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from pathlib import Path, PurePosixPath
+from posixpath import dirname
 from typing import Protocol
 
 from patchbench.backends import child
@@ -12,7 +13,6 @@ from patchbench.backends.compiled import (
     PROBES,
     CompiledProject,
     Files,
-    NoPytestError,
     compile_in,
     python_files,
     source_files,
@@ -20,6 +20,7 @@ from patchbench.backends.compiled import (
 )
 from patchbench.backends.connection import Connection
 from patchbench.backends.project.code_store import Code, CodeStore
+from patchbench.errors import NoPytestError
 from patchbench.tasks.task import Project, digest
 from patchbench.venvs import Venv
 
@@ -58,7 +59,7 @@ class ProjectCompiler:
         try:
             tests = self._tests(groups, {}, own)
         except NoPytestError:  # pytest imports the project, or is the project.
-            tests = self._tests(groups, source_files(project), own)
+            tests = self._tests(groups, _importable(project), own)
         digests = {unit: d for code in sources.values() for unit, d in (code.digests or {}).items()}
         probes, uses = tests[2].get(PROBES), uses_of(support, hidden)
         return CompiledProject(_data(sources), tests[0], tests[1], probes, digests, uses, own)
@@ -99,6 +100,13 @@ class ProjectCompiler:
                     known[path] = Code(made.get(path, b""))
                     store.put(path, data, known[path])
         return list(map(_data, found))
+
+
+def _importable(project: Project) -> Files:
+    """The sources, and what lies beside them, such as a generated version file."""
+    sources = source_files(project)
+    folders = set(map(dirname, sources))
+    return {p: data for p, data in project.support.items() if dirname(p) in folders} | sources
 
 
 def _data(files: dict[str, Code]) -> Files:

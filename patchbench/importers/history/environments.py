@@ -3,6 +3,7 @@
 The first try is the packages of its day. No rule here knows any repository.
 """
 
+import re
 import sys
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -17,9 +18,8 @@ from cachetools import LRUCache, cached
 from packaging.requirements import Requirement
 
 from patchbench import venvs
-from patchbench.backends.compiled import NoPytestError
 from patchbench.backends.interface import Outcomes
-from patchbench.errors import InputError, UnmetNeedError, UnsoundTaskError
+from patchbench.errors import InputError, NoPytestError, UnmetNeedError, UnsoundTaskError
 from patchbench.forge.checks.survey import missing_module, wanted_by
 from patchbench.forge.discovery import dependencies, warning_filters
 from patchbench.forge.newer_syntax import parse
@@ -40,6 +40,7 @@ _TAKEN_FOR_GRANTED = {
     "py": "py",
 }
 _PYTHONS_TRIED = 2
+_VERSION = re.compile(r"(?<![\d.])3\.\d+")
 
 
 class Trial(Protocol):
@@ -86,6 +87,7 @@ class EnvironmentSearch:
         self._imports = set().union(*(_imports_of(broken.files.get(p, b"")) for p in files))
         self._imports |= warning_filters.modules_named(configuration.options)
         self._missing = False  # whether the last trial lacked a module or a fixture
+        self._named_pythons: set[str] = set()
         self._tried: set[Lock | None] = set()
         self._errors: list[Exception] = []
         self._build_trouble = ""
@@ -128,12 +130,18 @@ class EnvironmentSearch:
             raise UnmetNeedError(f"no installed Python from 3.8 on is {allowed}; install one")
         # The commits of one quarter share the packages that there were at its start.
         quarter = date(day.year, day.month - (day.month - 1) % 3, 1)
+        if self._hints.pins:
+            yield versions[0], None
         steps = [(versions[0], quarter), (versions[0], day + timedelta(days=1))]
         steps += [(python, day) for python in versions[1:]]
         steps += [(versions[0], max(day, pythons.settled_by(versions[0])) + timedelta(days=730))]
-        if self._hints.pins:
-            yield versions[0], None
-        for python, before in steps:
+        while steps:
+            # A test may have been skipped for want of a version that it names.
+            named = self._named_pythons.intersection(pythons.nearest("3.8", allowed)) - {*versions}
+            if named and not self._wishes.python:
+                versions.append(min(named))
+                steps.insert(0, (min(named), day))
+            python, before = steps.pop(0)
             before = max(before, pythons.settled_by(python))
             yield python, before if before < date.today() else None
 
@@ -152,6 +160,8 @@ class EnvironmentSearch:
                 broken = (why for why in trial.run.failures.values() if why.kind != "skipped")
                 self._missing = any(why.missing or missing_module(why) for why in broken)
                 self._imports |= wanted_by(trial.run)
+                skips = (why for why in trial.run.failures.values() if why.kind == "skipped")
+                self._named_pythons.update(*(_VERSION.findall(why.message) for why in skips))
 
     def _project(self, python: str, day: date | None, widely: bool) -> Project:
         project, options = self._broken.project, self._configuration.options

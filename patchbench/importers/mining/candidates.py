@@ -66,9 +66,11 @@ def read_candidate(repository: Repository, commit: Commit) -> Candidate:
         if novelty.private_in(tree, outside=functions.values()):
             del tests[path]  # With another fix, the whole file would fail to load.
         elif basename(path) != "conftest.py":
-            old = _tests_in(parse(before[path] or b"") or ast.Module([], []))
-            for name, function in functions.items():
-                if name not in old or ast.dump(old[name]) != ast.dump(function):
+            old, lines = (before[path] or b"").replace(b"\r", b""), data.splitlines()
+            for function in functions.values():
+                first = min(node.lineno for node in [function, *function.decorator_list])
+                text = b"\n".join(lines[first - 1 : function.end_lineno])
+                if text not in old:
                     written.setdefault(function.name, []).append(function)
     private = {name for name, found in written.items() if any(map(novelty.private_in, found))}
     if len(written.keys() - private) < 2:

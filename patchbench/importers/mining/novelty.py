@@ -37,9 +37,11 @@ class Novelty:
 
     def private_in(self, node: ast.AST, outside: Iterable[ast.AST] = ()) -> bool:
         """Whether the code uses a new private name, anywhere but in the `outside` parts."""
+        if not self.private:
+            return False
         passed_over = {id(inner) for part in outside for inner in ast.walk(part)}
         leaves = (ast.Name, ast.Attribute, ast.alias, ast.ImportFrom, ast.Constant)
-        return bool(self.private) and any(
+        return any(
             isinstance(inner, leaves)
             and id(inner) not in passed_over
             and _mentions(inner) & self.private

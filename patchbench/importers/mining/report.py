@@ -15,7 +15,7 @@ _TRAILER = re.compile(r"(?im)^\s*([\w-]+-(by|id)|bug|cc|pr|ticket|\(cherry picke
 # Each of these leads to the commit itself, for an agent that has seen the web.
 _POINTER = re.compile(
     r"(?i)(\b(re|refs?|see( also)?|issue|pr|ticket|(fix|close|resolve)(e?[sd])?( issue)?)\b:? *)?"
-    r"(\S*#\d+\b|\bgh-\d+|https?://\S+|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,64}\b)"
+    r"([\w/.-]*#\d+\b|\bgh-\d+|https?://\S+|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,64}\b)"
 )
 _LEFTOVERS = re.compile(r"(?m) *[(\[][ ,]*[)\]]|^[ ,.:;-]*$|^ *(--|[.:,]) +|[ ,]+(?=\.?$)")
 _CODE = re.compile(r"`+([^`\n]+)`+")
