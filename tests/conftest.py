@@ -1,13 +1,17 @@
+import io
 import json
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from textwrap import dedent
 from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
+from local_index import LocalIndex
 
 from patchbench import load_task
 from patchbench.building.folders import build_directory
+from patchbench.cli import main
 from patchbench.errors import TaskError
 from patchbench.grading.grader import shared_grader
 
@@ -67,6 +71,23 @@ def make_task(write_task, tasks_dir):
         return load_task(task_id, tasks=tasks_dir)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def run_offline(tmp_path_factory):
+    """Run a command with an index that holds only pytest. Gives its code and its output."""
+    index = LocalIndex(tmp_path_factory.mktemp("pytest-alone"))
+    index.add_pytest()
+    index.add_wheel("ruler", "1.0", {"ruler.py": "GRAMS = 454\n"})
+
+    def run(*arguments):
+        said = io.StringIO()
+        with pytest.MonkeyPatch.context() as patch, redirect_stdout(said), redirect_stderr(said):
+            index.use(patch, tmp_path_factory.getbasetemp() / "offline-cache")
+            return main(list(map(str, arguments))), said.getvalue()
+
+    run.use = lambda patch: index.use(patch, tmp_path_factory.getbasetemp() / "offline-cache")
+    return run
 
 
 @pytest.fixture

@@ -55,14 +55,18 @@ class ProjectCompiler:
         overlaid = python_files({**project.support, **project.hidden})
         hidden = _used_by([*settings.hidden_tests, *(support.keys() & project.hidden)], overlaid)
         hidden = dict(hidden.items() - support.items())
-        groups = [support, hidden, {PROBES: project.probes.encode()}]
+        probes = {PROBES: project.probes.encode()} if project.probes else {}
+        # Where pytest is the project, it rewrites its tests itself, in a way that a patch changes.
+        groups = (
+            [{}, {}, probes] if "_pytest" in project.top_level_names else [support, hidden, probes]
+        )
         try:
             tests = self._tests(groups, {}, own)
         except NoPytestError:  # pytest imports the project, or is the project.
             tests = self._tests(groups, _importable(project), own)
         digests = {unit: d for code in sources.values() for unit, d in (code.digests or {}).items()}
-        probes, uses = tests[2].get(PROBES), uses_of(support, hidden)
-        return CompiledProject(_data(sources), tests[0], tests[1], probes, digests, uses, own)
+        code, uses = tests[2].get(PROBES), uses_of(support, hidden)
+        return CompiledProject(_data(sources), tests[0], tests[1], code, digests, uses, own)
 
     def _sources(self, files: Files, with_digests: bool, own: Files) -> dict[str, Code]:
         """No package runs in the child that compiles these, so every project can share them."""

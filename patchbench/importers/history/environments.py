@@ -144,6 +144,8 @@ class EnvironmentSearch:
             python, before = steps.pop(0)
             before = max(before, pythons.settled_by(python))
             yield python, before if before < date.today() else None
+        if not self._tried:  # Some indexes do not say when a file came out.
+            yield versions[0], None
 
     def _trials(
         self, python: str, day: date | None, attempt: Callable[[Project], T]

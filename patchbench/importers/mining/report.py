@@ -17,7 +17,9 @@ _POINTER = re.compile(
     r"(?i)(\b(re|refs?|see( also)?|issue|pr|ticket|(fix|close|resolve)(e?[sd])?( issue)?)\b:? *)?"
     r"([\w/.-]*#\d+\b|\bgh-\d+|https?://\S+|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,64}\b)"
 )
-_LEFTOVERS = re.compile(r"(?m) *[(\[][ ,]*[)\]]|^[ ,.:;-]*$|^ *(--|[.:,]) +|[ ,]+(?=\.?$)")
+_LEFTOVERS = re.compile(
+    r"(?m)(^| +)[(\[][ ,]*[)\]](?![\w`])|^[ ,.:;-]*$|^ *(--|[.:,]) +|[ ,]+(?=\.?$)"
+)
 _CODE = re.compile(r"`+([^`\n]+)`+")
 _CLOSING = (
     "Change the sources so that these pass and no other test breaks. Hidden tests check the same "
