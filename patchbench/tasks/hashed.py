@@ -2,11 +2,13 @@
 
 import os
 import sys
+import threading
 from collections.abc import Mapping
 from dataclasses import asdict
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
+
+from cachetools import LRUCache, cached
 
 from patchbench import limits
 from patchbench.errors import InputError, TaskError
@@ -72,7 +74,7 @@ def write_hashed(
     files.write_object(folder / SETTINGS, options | {k: v for k, v in optional.items() if v})
 
 
-@lru_cache(maxsize=limits.PROJECT_FILES)
+@cached(LRUCache(limits.PROJECT_BYTES // 2, lambda text: len(text) + 1), lock=threading.Lock())
 def _text(data: bytes) -> str:
     """Cached, so that projects with a source in common hold one copy of its text."""
     return data.decode()

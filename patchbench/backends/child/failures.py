@@ -5,6 +5,7 @@ pytest's own report parses the source of every frame, which takes longer than th
 
 from __future__ import annotations
 
+import sys
 import unittest
 from collections.abc import Sequence
 from types import MethodType
@@ -23,6 +24,7 @@ MESSAGE_CHARS = 1200
 LINE_CHARS = 200
 FRAMES = 6
 _CUT = " [cut] "
+_PYTHON_FOLDERS = [f"{path}/" for path in (sys.prefix, sys.base_prefix) if path.count("/") > 1]
 _WRAPPERS = (pytest.Collector.CollectError, ConftestImportFailure)
 _SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
@@ -44,9 +46,11 @@ class Explainer:
             rewrite._call_reprcompare = self._comparison  # type: ignore[assignment]
 
     def _steady(self, text: str) -> str:
-        """Without addresses and temp paths. Done before any cut, which could split one."""
+        """Without addresses and the paths of this machine. Done before any cut, which could split one."""
         text = text.replace(self._folder.prefix, "").replace(self._folder.home, ".")
-        return ADDRESS.sub("", text.replace(self._root, ""))
+        for folder in (self._root, *_PYTHON_FOLDERS):
+            text = text.replace(folder, "")
+        return ADDRESS.sub("", text)
 
     def _show(self, value: Any) -> str:
         if not self.wanted:

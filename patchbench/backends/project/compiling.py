@@ -45,7 +45,7 @@ def _child_modules() -> Files:
 class ProjectCompiler:
     def __init__(self, project: Project, venv: Venv, take: Take, off: Collection[str]) -> None:
         self._project, self._take, self._off = project, take, off
-        self._python = digest(venv.interpreter_paths[0], _child_modules())
+        self._python = digest(venv.interpreter_paths[0], _child_modules()["<child>/compiler.py"])
 
     def compile(self, with_digests: bool) -> CompiledProject:
         project, settings = self._project, self._project.settings
@@ -90,7 +90,7 @@ class ProjectCompiler:
     def _tests(self, groups: Sequence[Files], given: Files, own: Files) -> list[Files]:
         project = self._project
         assert project.lock
-        store = CodeStore(digest(self._python, project.lock.packages, given))
+        store = CodeStore(digest(self._python, _child_modules(), project.lock.packages, given))
         found = [{p: code for p, data in g.items() if (code := store.get(p, data))} for g in groups]
         missing = [
             {path: data for path, data in group.items() if path not in known}

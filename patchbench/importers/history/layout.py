@@ -1,15 +1,18 @@
 """A commit's whole tree as a project: what an agent may edit, and what is there for the tests."""
 
 import re
+import threading
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from posixpath import basename
 
+from cachetools import LRUCache, cached
+
 from patchbench.forge.discovery.tree import decode
 from patchbench.importers.history.patching import FileChanges, overlaid
 from patchbench.importers.history.repository import Tree
-from patchbench.limits import PROJECT_FILES
+from patchbench.limits import PROJECT_BYTES, PROJECT_FILES
 from patchbench.tasks.protection import has_protected_name, is_litter, is_plain
 from patchbench.tasks.task import Changes, Project, SuiteSettings
 
@@ -59,13 +62,13 @@ def broken_project(tree: Tree, fix: FileChanges, hidden: Mapping[str, bytes]) ->
         if path in hidden or (has_protected_name(path) and not path.endswith(".py")):
             continue  # An agent may not change it, so the fix does not either.
         files = overlaid(files, {path: after})
-        if all(data is None or _text(path, data) is not None for data in (before, after)):
-            bug[path] = None if before is None else _text(path, before)
+        if all(data is None or _text(data) is not None for data in (before, after)):
+            bug[path] = None if before is None else _text(before)
     reference = {
         path: text
         for path, data in files.items()
         if (path in bug or (path not in hidden and _may_be_source(path)))
-        and (text := _text(path, data)) is not None
+        and (text := _text(data)) is not None
         # A rewritten file gets plain line ends, which would change one that has others.
         and (path in bug or path.endswith(".py") or len(data) == len(text.encode()))
     }
@@ -83,6 +86,10 @@ def _may_be_source(path: str) -> bool:
     return is_plain(path) and not (is_of_tests(path) or has_protected_name(path) or is_litter(path))
 
 
-@lru_cache(maxsize=PROJECT_FILES)
-def _text(path: str, data: bytes) -> str | None:
-    return None if b"\0" in data else decode(data)
+def _text(data: bytes) -> str | None:
+    return None if b"\0" in data else _decoded(data)
+
+
+@cached(LRUCache(PROJECT_BYTES // 2, lambda text: len(text or "") + 1), lock=threading.Lock())
+def _decoded(data: bytes) -> str | None:
+    return decode(data)

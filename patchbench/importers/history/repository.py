@@ -23,6 +23,9 @@ from patchbench.venvs import cache
 _LINK, _EXECUTABLE = "120000", "100755"
 _NO_BLOB = re.compile("0+")
 
+_blobs: LRUCache[str, bytes] = LRUCache(limits.PROJECT_BYTES, lambda data: len(data) + 100)
+_lock = threading.Lock()
+
 
 class Tree(NamedTuple):
     files: Mapping[str, bytes]
@@ -40,8 +43,6 @@ class Commit:
 class Repository:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._blobs: LRUCache[str, bytes] = LRUCache(limits.PROJECT_BYTES, lambda b: len(b) + 100)
-        self._lock = threading.Lock()
         try:
             git.ask(folder, "rev-parse", "--git-dir")
         except git.GitError as error:
@@ -103,8 +104,8 @@ class Repository:
 
     def blobs(self, names: Iterable[str]) -> dict[str, bytes]:
         """Those that the repository has. Commits share the bytes of a file that they share."""
-        with self._lock:
-            found = {name: self._blobs.get(name) for name in names}
+        with _lock:
+            found = {name: _blobs.get(name) for name in names}
         asked = "".join(f"{name}\n" for name, data in found.items() if data is None).encode()
         stream = io.BytesIO(
             git.ask(self.folder, "cat-file", "--batch", given=asked) if asked else b""
@@ -113,8 +114,8 @@ class Repository:
             if len(heading) == 3:
                 found[heading[0]] = data = stream.read(int(heading[2]))
                 stream.read(1)
-                with self._lock:
-                    self._blobs[heading[0]] = data
+                with _lock:
+                    _blobs[heading[0]] = data
         return {name: data for name, data in found.items() if data is not None}
 
     def tree(self, commit: str) -> Tree:

@@ -79,7 +79,7 @@ class CommitMiner:
             raise Dropped(_FAILS_AFTER, commonest_failure(trial.run) + search.advice)
         mended = self._mended(trial, broken, candidate)
         message = self._repository.message(commit.hash)
-        told = report.told_message(message, candidate.novelty, candidate.written)
+        told = report.told_message(message, candidate.novelty, candidate.written.keys() - {"test"})
         changed = _changed_functions(broken)
         files = {path: trial.project.support[path] for path in touched}
         groups = hidden_tests.groups(files, trial.run.found.visible)
