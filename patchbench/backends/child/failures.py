@@ -46,7 +46,7 @@ class Explainer:
             rewrite._call_reprcompare = self._comparison  # type: ignore[assignment]
 
     def _steady(self, text: str) -> str:
-        """Without addresses and the paths of this machine. Done before any cut, which could split one."""
+        """Without addresses and this machine's paths. Done before a cut, which could split one."""
         text = text.replace(self._folder.prefix, "").replace(self._folder.home, ".")
         for folder in (self._root, *_PYTHON_FOLDERS):
             text = text.replace(folder, "")
