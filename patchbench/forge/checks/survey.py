@@ -20,6 +20,14 @@ _SLOW_SECONDS = 0.5
 _SLOW_SIGNS = {"sleep", "given"}  # The second is Hypothesis's decorator.
 _DOCTEST_RUNNERS = {"testmod", "DocTestSuite", "DocTestFinder", "run_docstring_examples"}
 _NOT_IMPORTED = re.compile(r"(?:No module named|could not import) '([\w.]+)'")
+_UNKNOWN_MARK = re.compile(r"Unknown pytest\.mark\.(\w+)|'(\w+)' not found in `markers`")
+# Most plugins are named after their mark.
+_PLUGIN_OF_MARK = {
+    "no_cover": "pytest_cov",
+    "xdist_group": "pytest_xdist",
+    "flaky": "pytest_rerunfailures",
+    "random_order": "pytest_random_order",
+}
 
 
 @dataclass(frozen=True)
@@ -63,10 +71,12 @@ def missing_module(failure: Failure) -> str:
 
 
 def wanted_by(run: Outcomes) -> set[str]:
-    """The modules and fixtures that tests lacked, and the words of the reasons for skipping."""
+    """The modules, fixtures and plugins that tests lacked, and the words of the reasons for skipping."""
     failures = list(run.failures.values())
     skips = {why.message for why in failures if why.kind == "skipped"}
     missing = {(why.missing or missing_module(why)).partition(".")[0] for why in failures}
+    marks = {"".join(found) for why in failures for found in _UNKNOWN_MARK.findall(why.message)}
+    missing |= {_PLUGIN_OF_MARK.get(mark, f"pytest_{mark}") for mark in marks}
     return {*filter(None, missing), *(w for text in skips for w in re.findall(r"\w{3,}", text))}
 
 
