@@ -72,6 +72,7 @@ class Process(Protocol):
 
     folder: str  # where the project's files lie
     disk: str  # a folder on the same disk, which outlives the child
+    tick: float  # seconds between two looks at it
     cpu_grace: float  # how far past its limit a check gets before the watchdog steps in
 
     def usage(self, pid: int) -> Usage: ...
@@ -124,7 +125,7 @@ class Connection:
         """Put the child on `clock`. Return the token that its events must carry."""
         self._clock, self._off, self._report_bytes = clock, off, report_bytes
         clock.start()
-        self._next_tick = time.monotonic() + TICK_SECONDS
+        self._next_tick = time.monotonic() + self.process.tick
         self._poll = select.poll()
         self._poll.register(self._commands, select.POLLIN)
         self._token = "" if "token" in off else os.urandom(12).hex()
@@ -195,7 +196,7 @@ class Connection:
         self._partial.append(rest)
 
     def _watch(self, cpu: float) -> None:
-        self._next_tick = time.monotonic() + TICK_SECONDS
+        self._next_tick = time.monotonic() + self.process.tick
         self._poll.register(self._events, select.POLLIN)  # It is slow anyway; never let it block.
         if self._pid and "watchdog" not in self._off:
             used = self.process.usage(self._pid)

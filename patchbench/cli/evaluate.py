@@ -179,14 +179,11 @@ def _tasks(args: argparse.Namespace, predicted: Collection[str]) -> tuple[TaskFa
 
     index = open_index(args.tasks)
     facts = []
-    for task in map(index.load, dict.fromkeys(_chosen(args, index, predicted))):
-        entry = task.entry
+    for entry in map(index.entry, dict.fromkeys(_chosen(args, index, predicted))):
         if args.split and entry.split != args.split:
-            raise InputError(f"{task.id} is in {entry.split}, not {args.split}; leave out --split")
-        program = entry.program or task.id
-        facts.append(
-            TaskFacts(task.id, task.fingerprint, program, entry.difficulty, entry.category)
-        )
+            raise InputError(f"{entry.id} is in {entry.split}, not {args.split}; leave out --split")
+        fingerprint, program = index.fingerprint(entry.id), entry.program or entry.id
+        facts.append(TaskFacts(entry.id, fingerprint, program, entry.difficulty, entry.category))
     return tuple(facts)
 
 

@@ -91,7 +91,7 @@ def _by_solve_rate(args: argparse.Namespace, entries: Sequence[Entry]) -> list[E
     if rates and not any(name in index for name, _ in rates):
         raise InputError(f"{args.run_folder} played other tasks; name their folder with --tasks")
     kept = {name: played for (name, played), rate in rates.items() if low <= rate <= high}
-    return [e for e in entries if e.id in kept and index.load(e.id).fingerprint == kept[e.id]]
+    return [e for e in entries if e.id in kept and index.fingerprint(e.id) == kept[e.id]]
 
 
 def _summary(task: Task) -> str:

@@ -174,14 +174,26 @@ class TaskIndex:
             raise NotFoundError(f"an index of the split {split} is from 0 to {len(entries) - 1}")
         return entries[index]
 
-    def load(self, task_id: str) -> Task:
+    def _find(self, task_id: str) -> tuple[Entry, TaskLocation]:
         if not isinstance(task_id, str):
             raise InputError(f"a task id is a string, not {type(task_id).__name__}")
         if task_id not in self._listing:
             near = difflib.get_close_matches(task_id[:80], self._listing, n=3, cutoff=0.5)
             hint = ", ".join(near or list(self._listing)[:3])
             raise NotFoundError(f"there is no task {task_id!a:.80}; the nearest ids are {hint}")
-        return load_place(self._listing[task_id][1])
+        return self._listing[task_id]
+
+    def entry(self, task_id: str) -> Entry:
+        return self._find(task_id)[0]
+
+    def load(self, task_id: str) -> Task:
+        return load_place(self._find(task_id)[1])
+
+    def fingerprint(self, task_id: str) -> str:
+        """As it was built, without reading the task's files where its build has it."""
+        place = self._find(task_id)[1]
+        stored = place.line is None and store.read_build(Path(place.folder)).get("fingerprint")
+        return stored if isinstance(stored, str) else load_place(place).fingerprint
 
 
 def _expiry(directory: str | None, index: TaskIndex, now: float) -> float:

@@ -147,12 +147,16 @@ def write_record(folder: Path, project: Project, record: ReferenceRecord) -> Non
 
 def _baseline_json(document: Mapping[str, Any], task: Task) -> dict[str, Any]:
     baseline = task.baseline
-    return {
+    content = {
         "format": document.get("format", WRITTEN),
         "task": _stamp(document, task.project.fingerprint, task.bug),
         "baseline": {"status": baseline.status, **_lists(baseline.failing)},
         "output": baseline.output,
     }
+    if document.get("format") == HASHED and "project" not in document:
+        # A whole repository takes a second to load, and a run needs this of hundreds at its start.
+        content["fingerprint"] = task.fingerprint
+    return content
 
 
 def _stamp(document: Mapping[str, Any], fingerprint: str, bug: Changes) -> str:

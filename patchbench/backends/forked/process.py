@@ -4,6 +4,7 @@ import os
 import socket
 from contextlib import suppress
 
+from patchbench.backends.connection import TICK_SECONDS
 from patchbench.confinement import watchdog
 from patchbench.errors import SandboxError
 
@@ -13,6 +14,7 @@ END_SECONDS = 30
 class ForkedProcess:
     # A child normally dies by its own CPU timer. This much later, it must have switched it off.
     cpu_grace = 0.25
+    tick = TICK_SECONDS
 
     def __init__(self, home: str, lifeline: socket.socket) -> None:
         self.folder = home

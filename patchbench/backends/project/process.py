@@ -50,6 +50,7 @@ class JailedProcess:
     # The child's own timer misses the processes that its tests leave running, such as a server,
     # and so did the times from which the limits were set.
     cpu_grace = 3.0
+    tick = 0.1  # Its supervisor keeps watch over memory and disk, and each look costs a message.
 
     def __init__(
         self,

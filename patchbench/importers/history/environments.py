@@ -40,6 +40,7 @@ _TAKEN_FOR_GRANTED = {
     "py": "py",
 }
 _PYTHONS_TRIED = 2
+_REMOVED = {"imp", "asyncore", "asynchat", "cgi", "parser", "symbol", "formatter"}  # from Python
 _VERSION = re.compile(r"(?<![\d.])3\.\d+")
 
 
@@ -86,7 +87,7 @@ class EnvironmentSearch:
         files = [*tests, *(path for path in broken.files if basename(path) == "conftest.py")]
         self._imports = set().union(*(_imports_of(broken.files.get(p, b"")) for p in files))
         self._imports |= warning_filters.modules_named(configuration.options)
-        self._missing = False  # whether the last trial lacked a module or a fixture
+        self._missing: set[str] = set()  # by each failure of the last trial; may be ""
         self._named_pythons: set[str] = set()
         self._tried: set[Lock | None] = set()
         self._errors: list[Exception] = []
@@ -101,11 +102,19 @@ class EnvironmentSearch:
                     trials.append(trial)
             except (InputError, NoPytestError) as error:
                 self._errors.append(error)
-            if any(trial.will_do for trial in trials):
+            if any(trial.will_do for trial in trials) or self._lacks_a_package:
                 break
         if not trials:
             raise UnsoundTaskError(f"{str(self._errors[0]).rstrip('.')}{self.advice}")
         return max(trials, key=lambda trial: trial.share)
+
+    @property
+    def _lacks_a_package(self) -> bool:
+        """Whether every failure is for want of one, which no other day or Python would bring."""
+        return bool(self._missing) and all(
+            name and "." not in name and name not in sys.stdlib_module_names | _REMOVED
+            for name in self._missing
+        )
 
     @property
     def advice(self) -> str:
@@ -114,6 +123,8 @@ class EnvironmentSearch:
             return ". The project has extensions, and no C compiler is installed"
         if self._build_trouble:
             return f". The project could not be built: {self._build_trouble}"
+        if self._lacks_a_package:
+            return f". Name the package that provides {min(self._missing)}, with --with"
         wanted = max(self._wanted_python(), "3.8", key=lambda v: tuple(map(int, v.split("."))))
         if not self._wishes.python and not pythons.is_installed(wanted):
             return f". Python {wanted} would suit it, and is not installed"
@@ -153,14 +164,14 @@ class EnvironmentSearch:
         """Again for as long as the tests ask for a package that the project declares somewhere."""
         for widely in (False, True):
             # The lists for development are long, and so are taken only for a missing module.
-            while not widely or self._missing:
+            while not widely or any(self._missing):
                 project = self._project(python, day, widely)
                 if project.lock in self._tried:
                     break
                 self._tried.add(project.lock)
                 yield (trial := attempt(project))
-                broken = (why for why in trial.run.failures.values() if why.kind != "skipped")
-                self._missing = any(why.missing or missing_module(why) for why in broken)
+                broken = [why for why in trial.run.failures.values() if why.kind != "skipped"]
+                self._missing = {why.missing or missing_module(why) for why in broken}
                 self._imports |= wanted_by(trial.run)
                 skips = (why for why in trial.run.failures.values() if why.kind == "skipped")
                 self._named_pythons.update(*(_VERSION.findall(why.message) for why in skips))

@@ -25,6 +25,7 @@ _CONFIGURATION = re.compile(r"[^/]+|.*req.*\.(txt|in|pip)", re.DOTALL)
 _COMPILED_SOURCE = re.compile(r".*\.(c|cc|cpp|h|pyx|pxd|rs|f|f90)", re.DOTALL)
 _COMPILES = re.compile(rb"ext_modules|cythonize|add_extension|numpy\.distutils|mesonpy|maturin")
 _GENERATES = re.compile(rb"write_to|version[-_]file\b|(?s:dynamic *= *\[[^\]]*dependencies)")
+_COMPUTES_EXTRAS = re.compile(rb"(?i)extras\w*(\[[^\]]+\] *\+?=|\.update\()")
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ class Configuration:
 
     def packaging(self, python: str) -> Packaging:
         computed = b"install_requires" in self._scripts and not self.declared.runtime
-        build = computed or any(sign.search(self._scripts) for sign in (_COMPILES, _GENERATES))
+        signs = (_COMPILES, _GENERATES, _COMPUTES_EXTRAS)
+        build = computed or any(sign.search(self._scripts) for sign in signs)
         version, project = self.identity.version or self._version(), self._broken.project
 
         def make() -> Packaging:
