@@ -71,7 +71,7 @@ def missing_module(failure: Failure) -> str:
 
 
 def wanted_by(run: Outcomes) -> set[str]:
-    """The modules, fixtures and plugins that tests lacked, and the words of the reasons for skipping."""
+    """The modules, fixtures and plugins that tests lacked, and the words of their skips."""
     failures = list(run.failures.values())
     skips = {why.message for why in failures if why.kind == "skipped"}
     missing = {(why.missing or missing_module(why)).partition(".")[0] for why in failures}
