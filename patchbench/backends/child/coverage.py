@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _lsprof
 import os
 import sys
 import threading
@@ -46,11 +47,21 @@ class Coverage:
 
         sys.addaudithook(on_audit)
         threading.settrace(on_call)
-        sys.settrace(on_call)
-        self._on_call = on_call
+        # The main thread does nearly all the work, and a tracer in Python would slow it fivefold.
+        self._profiler = _lsprof.Profiler(subcalls=False, builtins=False)
+        self._profiler.enable(subcalls=False, builtins=False)
+
+    def _gather(self) -> None:
+        self._profiler.disable()
+        for entry in self._profiler.getstats():
+            if isinstance(entry.code, CodeType):
+                self._seen[id(entry.code)] = entry.code
+        self._profiler.clear()
+        self._profiler.enable(subcalls=False, builtins=False)
 
     def take(self) -> tuple[list[str], list[str]]:
         """The functions run since the last call: for one check, and for the benefit of any."""
+        self._gather()
         seen = list(self._seen.values())
         codes = [code for code in seen if code.co_filename in self._paths]
         units = {self._unit(code) for code in codes if is_function(code)}
@@ -59,7 +70,6 @@ class Coverage:
             units.add(ANYTHING)
         self._seen.clear()
         self._started_process = False
-        sys.settrace(self._on_call)  # Python drops a tracer that meets a RecursionError.
         shared, self._shared = self._shared, set()
         if any(code.co_name == "<module>" for code in codes):  # an import in the midst of a test
             shared |= units - {ANYTHING}
@@ -79,6 +89,7 @@ class Coverage:
 
     @contextmanager
     def shared(self) -> Iterator[None]:
+        self._gather()
         before, started = dict(self._seen), self._started_process
         self._seen.clear()
         self._started_process = False
