@@ -130,7 +130,8 @@ def _verified(
     origin |= {"repository": instance.repo, "base_commit": instance.base_commit}
     origin |= {"python": project.lock.python}
     origin |= {"python_asked": instance.python} if instance.python else {}
-    entry = Entry(instance.id, SPLIT, instance.difficulty, instance.repo, 1, instance.repo)
+    # Each is a program of its own: a dozen repositories would be too few units for any interval.
+    entry = Entry(instance.id, SPLIT, instance.difficulty, instance.repo, max_steps=1)
     try:
         # Without the tests that failed, the others run in other company, and so are run again.
         again = int(run.passed != run.found)
