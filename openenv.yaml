@@ -1,6 +1,6 @@
 spec_version: 1
 name: patchbench
-version: 0.1.0
+version: 0.2.0
 description: Repair broken Python; the reward comes from really running pytest.
 type: space
 runtime: fastapi

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from patchbench.prompts import render as render
     from patchbench.tasks.index import load_task as load_task
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Importing OpenEnv takes seconds, so each name is loaded only when it is asked for.
 _HOMES = {

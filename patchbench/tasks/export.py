@@ -133,8 +133,8 @@ def pytest_command(task: Task, venv: Venv, folder: Path) -> str:
     """A line for a shell, which runs an exported task's tests in the project's own Python."""
     settings = task.project.settings
     paths = venv.variables(str(folder.resolve()), settings.pythonpath)["PYTHONPATH"]
-    words = ["python", "-m", "pytest"]
-    for name, value in settings.pytest.items():
+    words = ["python", settings.runner] if settings.runner else ["python", "-m", "pytest"]
+    for name, value in () if settings.runner else settings.pytest.items():
         lines = value if isinstance(value, list | tuple) else [value]
         words += ["-o", f"{name}=" + "\n".join(map(str, lines))]
     programs = shlex.quote(f"{venv.prefix}/bin")

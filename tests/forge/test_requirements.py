@@ -7,11 +7,14 @@ from local_index import LocalIndex
 from own_python import THIS_PYTHON
 from packaging.specifiers import SpecifierSet
 
+from patchbench.backends.interface import Outcomes
 from patchbench.errors import InputError
+from patchbench.failure import Failure
+from patchbench.forge.checks.survey import wanted_by
 from patchbench.forge.discovery.tree import list_files
 from patchbench.forge.packages import poetry
 from patchbench.forge.packages.choice import Needs, choose
-from patchbench.forge.packages.declared import read_declared
+from patchbench.forge.packages.declared import Declared, read_declared
 from patchbench.forge.packages.locking import lock_for
 from patchbench.venvs.lock import OwnDistribution
 
@@ -131,3 +134,16 @@ def test_a_stale_list_is_loosened_but_a_missing_dependency_stops_it(chosen, tmp_
     ]
     with pytest.raises(InputError, match=r"gone.*--with"):
         lock_for(THIS_PYTHON, own, chosen({TOML: '[project]\ndependencies = ["gone"]'}), (), print)
+
+
+@pytest.mark.parametrize(
+    ("message", "plugin"),
+    [
+        ("Unknown pytest.mark.no_cover - is this a typo?", "pytest-cov"),
+        ("'xdist_group' not found in `markers` configuration option", "pytest-xdist"),
+    ],
+)
+def test_a_tool_is_installed_after_all_if_the_tests_use_its_mark(message, plugin):
+    declared = Declared(extras={"tests": ["pytest-cov", "pytest-xdist"]})
+    wanted = wanted_by(Outcomes(failures={"t.py": Failure("exception", message)}))
+    assert [r.name for r in choose(declared, "p", Needs(wanted)).for_tests] == [plugin]

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from patchbench.grading.cpus import usable_cpus
-from patchbench.grading.queue import FairQueue
+from patchbench.grading.queue import Abandoned, FairQueue
 
 
 def queue_up(gate, client, order):
@@ -68,3 +68,12 @@ def test_workers_follow_the_containers_quota(tmp_path, files, limited):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     assert usable_cpus(tmp_path) == (1 if limited else everything)
+
+
+def test_abandoning_no_client_ends_the_unnamed_patches_alone():
+    queue = FairQueue(2)
+    with queue.admit(None) as unnamed, queue.admit("episode") as named:
+        queue.abandon(None)
+        named(0.0)
+        with pytest.raises(Abandoned):
+            unnamed(0.0)

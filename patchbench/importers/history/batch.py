@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from patchbench.errors import UnsoundTaskError
+from patchbench.errors import PatchBenchError, UnsoundTaskError
 from patchbench.forge.journal import Journal
 from patchbench.forge.setups import Wishes
 from patchbench.grading.grader import Grader
@@ -18,7 +18,7 @@ from patchbench.importers.history import pythons
 from patchbench.tasks import store
 from patchbench.tasks.projects import write_project
 from patchbench.tasks.task import Task, digest
-from patchbench.text import printable
+from patchbench.text import one_line, printable
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,11 +26,20 @@ _AHEAD = 64  # items that may be started while the oldest is still under way
 
 
 class Dropped(UnsoundTaskError):
-    """`kind` is the same for all that were dropped for the same reason."""
+    """`kind` is the same for all that were dropped for the same reason.
 
-    def __init__(self, kind: str, detail: str = "") -> None:
+    One that is `lasting` is not tried again. The others are quick to find, or may pass.
+    """
+
+    def __init__(self, kind: str, detail: str = "", lasting: bool = True) -> None:
         super().__init__(f"{kind}: {detail}" if detail else kind)
-        self.kind, self.detail = kind, detail
+        self.kind, self.detail, self.lasting = kind, detail, lasting
+
+
+def passing_fault(error: PatchBenchError) -> Dropped:
+    unsound = isinstance(error, UnsoundTaskError)
+    kind = "no environment can be made for it" if unsound else "it cannot be run here"
+    return Dropped(kind, one_line(str(error), 800), lasting=False)
 
 
 @dataclass

@@ -6,6 +6,7 @@ import re
 import shutil
 import threading
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -52,8 +53,8 @@ class Repository:
         hide(folder)  # It holds every fix.
 
     @classmethod
-    def cloned(cls, url: str, update: bool = False) -> Self:
-        """From the cache, where a kill leaves no half of a clone."""
+    def cloned(cls, url: str) -> Self:
+        """In the cache, and brought up to date. A kill leaves no half of a clone."""
         folder = cache.root() / cache.REPOSITORIES / f"{git.name_of(url)}-{digest(url)[:10]}"
         with cache.turn_to_build(folder):
             if not folder.exists():
@@ -63,9 +64,10 @@ class Repository:
                 forget = ["-C", str(draft), "remote", "remove", "origin"]
                 git.download(url, ["clone", "--quiet", "--bare", "--", url, str(draft)], forget)
                 draft.rename(folder)
-            elif update:
+            else:
                 heads = "+refs/heads/*:refs/heads/*"
-                git.download(url, ["-C", str(folder), "fetch", "--quiet", "--", url, heads])
+                with suppress(InputError):  # With no network, the earlier clone must do.
+                    git.download(url, ["-C", str(folder), "fetch", "--quiet", "--", url, heads])
         return cls(folder)
 
     def _text(self, *arguments: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from patchbench.errors import InputError, UnsoundTaskError
+from patchbench.errors import InputError, PatchBenchError
 from patchbench.forge.discovery import git
 from patchbench.forge.setups import Wishes
 from patchbench.grading.grader import Grader
@@ -20,9 +20,6 @@ from patchbench.importers.mining.candidates import changes_both, read_candidate
 from patchbench.importers.mining.commits import CommitMiner
 from patchbench.tasks.location import TASK
 from patchbench.tasks.task import Task
-from patchbench.text import one_line
-
-_NO_ENVIRONMENT = "no environment can be made for it"
 
 
 def open_repository(source: str) -> tuple[Repository, str, str]:
@@ -32,7 +29,7 @@ def open_repository(source: str) -> tuple[Repository, str, str]:
         name = git.name_of(os.path.abspath(source).removesuffix("/.git"))
     elif git.URL.fullmatch(source):
         url, head = git.split_revision(source)
-        repository, name = Repository.cloned(url, update=True), git.name_of(url)
+        repository, name = Repository.cloned(url), git.name_of(url)
     else:
         raise InputError(f"{git.public(source)!r} is neither a git folder nor a git URL.")
     if not repository.has(f"{head}^{{commit}}"):
@@ -100,10 +97,5 @@ class HistoryMiner:
         except Dropped as reason:
             self._journal.put(key, [reason.kind, reason.detail])
             return reason
-        except InputError as error:  # An index may have been at fault, so this is not remembered.
-            kind = (
-                _NO_ENVIRONMENT
-                if isinstance(error, UnsoundTaskError)
-                else "its files cannot be used"
-            )
-            return Dropped(kind, one_line(str(error), 800))
+        except PatchBenchError as error:  # These may pass, and so are not remembered.
+            return batch.passing_fault(error)

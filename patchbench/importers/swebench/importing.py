@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from patchbench.errors import InputError, PatchBenchError, UnsoundTaskError
+from patchbench.errors import InputError, PatchBenchError
 from patchbench.forge.setups import Wishes
 from patchbench.grading.grader import Grader
 from patchbench.importers.history import batch
@@ -65,16 +65,11 @@ class Importer:
             task = replace(task, origin={**task.origin, "row": row})
             batch.save(task, self._out / SPLIT / instance.id, self._out)
         except Dropped as refusal:
-            if "repository" not in refusal.kind:  # The user may fetch what it lacks.
+            if refusal.lasting:
                 self._journal.put(key, [refusal.kind, refusal.detail])
             return refusal
         except PatchBenchError as error:  # These may pass, and so are not remembered.
-            kind = (
-                "it has no environment"
-                if isinstance(error, UnsoundTaskError)
-                else "it cannot be run here"
-            )
-            return Dropped(kind, one_line(str(error), 800))
+            return batch.passing_fault(error)
         return _described(task)
 
     def _repository(self, repo: str) -> Repository:
@@ -87,12 +82,12 @@ class Importer:
                     else:
                         batch.say(f"cloning {repo}, unless the cache has it")
                         url = f"https://github.com/{repo}.git"
-                        self._repositories[repo] = Repository.cloned(url, update=True)
+                        self._repositories[repo] = Repository.cloned(url)
                 except InputError as error:
                     self._repositories[repo] = error
             found = self._repositories[repo]
         if isinstance(found, InputError):
-            raise Dropped("its repository cannot be had", str(found))
+            raise Dropped("its repository cannot be had", str(found), lasting=False)
         return found
 
 

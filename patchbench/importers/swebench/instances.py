@@ -58,7 +58,9 @@ def make_task(grader: Grader, instance: Instance, repository: Repository, wishes
     if not instance.fail_to_pass:
         raise Dropped("it lists no failing test")
     if not repository.has(instance.base_commit):
-        raise Dropped("its base commit is not in the repository", str(repository.folder))
+        raise Dropped(
+            "its base commit is not in the repository", str(repository.folder), lasting=False
+        )
     broken = _broken(instance, repository)
     name, commit = instance.repo.partition("/")[2], instance.base_commit
     configuration = Configuration(
@@ -84,7 +86,7 @@ def _applied(instance: Instance, key: str, files: Mapping[str, bytes]) -> FileCh
     try:
         return changes_of(getattr(instance, key), files)
     except InputError as error:
-        raise Dropped(f"its {key} does not apply", str(error)) from None
+        raise Dropped(f"its {key} does not apply", str(error), lasting=False) from None
 
 
 def _broken(instance: Instance, repository: Repository) -> Broken:
