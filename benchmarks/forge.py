@@ -36,7 +36,6 @@ from patchbench.tasks.task import Task
 from patchbench.venvs import cache, sdists
 
 LIBRARY = "toolz==1.2.0"
-NO_PLUGINS = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
 TWELVE = [
     "click", "jinja2", "markdown", "tomlkit", "marshmallow", "werkzeug", "requests", "attrs",
     "packaging", "python-dateutil", "arrow", "pyparsing",
@@ -80,13 +79,12 @@ def speed() -> None:
 
         archive = sdists.download(LIBRARY, Path(scratch), LIBRARIES[LIBRARY].sha256)
         root = sdists.unpack(archive, Path(scratch, "library"))
-        colds = {}
-        for name, env in (("cold suite", os.environ), ("without plugin autoload", NO_PLUGINS)):
-            pytest = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-            options = {"cwd": root, "env": env, "capture_output": True, "check": True}
-            runs = [timed(subprocess.run, pytest, **options) for _ in range(5)]
-            colds[name] = statistics.median(runs)
-            print(f"{name}: {colds[name] * 1000:.0f} ms")
+        pytest = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+        no_plugins = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        options = {"cwd": root, "env": no_plugins, "capture_output": True, "check": True}
+        runs = [timed(subprocess.run, pytest, **options) for _ in range(6)]
+        cold = statistics.median(runs[1:])  # The first writes the bytecode.
+        print(f"cold suite: {cold * 1000:.0f} ms")
 
         env, tasks = patchbench.PatchBenchEnv(tasks=out), forged_tasks(out)
         shared_grader().grade(tasks[0], tasks[0].sources)  # starts the fork server
@@ -106,8 +104,7 @@ def speed() -> None:
                 if observation.done != solves:
                     sys.exit(f"{task.id}: {name} was graded wrongly:\n{observation.test_output}")
             step = statistics.median(seconds)
-            ratios = ", ".join(f"{cold / step:.1f}x {peer}" for peer, cold in colds.items())
-            print(f"median step, {name}: {step * 1000:.0f} ms ({ratios})")
+            print(f"median step, {name}: {step * 1000:.0f} ms, {cold / step:.1f} times faster")
 
 
 def libraries(out: Path, names: Sequence[str]) -> None:
@@ -249,4 +246,6 @@ if __name__ == "__main__":
     agreeing.set_defaults(run=lambda args: agreement(args.tasks, args.sample))
     moving.set_defaults(run=lambda args: moved(args.tasks, args.sample))
     arguments = parser.parse_args()
+    # With this set, every cold pytest would compile itself anew, and flatter the ratios.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     arguments.run(arguments)

@@ -70,14 +70,16 @@ def test_its_runs_report_the_same_figures(run, tmp_path, capsys):
     assert main(["report", str(DATA / run), "--json", "--html", str(page)]) == 0
     then = json.loads((DATA / f"{run}.json").read_text())
     del then["format"]
-    assert_holds(json.loads(capsys.readouterr().out), then)
+    now = json.loads(capsys.readouterr().out)
+    assert (now["format"], len(now["tasks"])) == (2, then["tasks"])
+    then["task_count"] = then.pop("tasks")
+    assert_holds(now, then)
     assert "min(x, high)" in page.read_text()
 
 
 def test_its_runs_compare_the_same(capsys):
     assert main(["compare", str(DATA / "text"), str(DATA / "tools"), "--json"]) == 0
     then = json.loads((DATA / "compared.json").read_text())
-    del then["format"]
     assert_holds(json.loads(capsys.readouterr().out), then)
 
 

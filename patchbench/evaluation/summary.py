@@ -14,7 +14,7 @@ from patchbench.errors import InputError
 from patchbench.evaluation.intervals import Estimate, Values, amount, difference, share
 from patchbench.evaluation.records import Episode, Run, TaskFacts
 
-FORMAT = 1  # of the figures
+REPORT_FORMAT, COMPARISON_FORMAT = 2, 1  # of the figures
 Figures = dict[str, Any]
 Played = dict[TaskFacts, list[Episode]]
 USUAL_K = (1, 2, 3, 4, 5, 8, 10, 16, 32, 64, 100)
@@ -95,7 +95,7 @@ def summarize(run: Run) -> Figures:
     sizes = sorted({attempts, *(k for k in USUAL_K if k < attempts)})
     passes = {str(k): _figure("rate", share, _pass_at(played, k)) for k in sizes}
     return {
-        "format": FORMAT,
+        "format": REPORT_FORMAT,
         "name": run.plan.settings.name,
         "settings": asdict(run.plan.settings),
         "episodes": len(counted),
@@ -150,7 +150,7 @@ def compare(first: Run, second: Run) -> Figures:
     low, high = solve["difference_ci"]
     planned = {task.id for run in (first, second) for task in run.plan.tasks}
     return {
-        "format": FORMAT,
+        "format": COMPARISON_FORMAT,
         "a": _side(first, a),
         "b": _side(second, b),
         "tasks": len(a),
