@@ -123,6 +123,18 @@ def test_a_suite_with_settings_processes_and_a_server(old, grader, namespaces, r
     assert "No module named 'nonesuch'" in broken.output
 
 
+@pytest.mark.parametrize(("program", "reaches"), [("fc-list", False), ("python", True)])
+def test_a_program_run_at_import_counts_only_if_it_could_reach_the_code(program, reaches, grader):
+    tests = f"""
+        import contextlib, subprocess
+        with contextlib.suppress(OSError):
+            subprocess.run([{program!r}, "--version"], capture_output=True)
+        def test_nothing(): pass
+    """
+    survey = grader.run(project_of(lock_of(), {"tests/test_lib.py": tests}), {}, trace=True)
+    assert (len(survey.passed.visible), ANYTHING in survey.imported) == (1, reaches)
+
+
 def test_tests_reach_no_listener_and_no_file_of_the_hosts(grader, tmp_path, monkeypatch):
     decoy = tmp_path / "key"
     decoy.write_text("secret")

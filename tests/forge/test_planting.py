@@ -1,8 +1,13 @@
+import pytest
+
 from patchbench.building.recording import record_reference
+from patchbench.forge.bugs.mutations import find_mutations
 from patchbench.forge.bugs.planting import BugPlanter, TargetProject
+from patchbench.forge.bugs.screening import Screener
 from patchbench.forge.journal import Journal
 from patchbench.grading.grader import shared_grader
-from patchbench.tasks.task import Project, SuiteSettings
+from patchbench.tasks.task import Project, ReferenceRecord, SuiteSettings
+from patchbench.verdict import Checks
 
 SOURCE = """
 class Cents:
@@ -30,3 +35,15 @@ def test_a_bug_that_only_a_guard_fails_makes_no_task(tmp_path):
     assert tasks
     assert smith.tally.dropped["trips a guard against cheating"]
     assert all("agrees with whatever" not in task.baseline.output for task in tasks)
+
+
+@pytest.mark.parametrize(
+    ("tests", "seconds", "cost"),
+    [("a", 60, 0), ("ab", 60, 1), ("ab", 3, 0), ("c", 3, 1), ("", 3, 2)],
+)
+def test_bugs_that_make_slow_steps_come_later(tests, seconds, cost):
+    mutation, *_ = find_mutations("buggy_code.py", SOURCE)
+    coverage = {mutation.place: Checks(frozenset(tests))}
+    record = ReferenceRecord(Checks(frozenset("abc")), {}, coverage=coverage, seconds=seconds)
+    project = Project({"buggy_code.py": SOURCE}, {})
+    assert Screener(shared_grader(), project, record, slow=frozenset("c")).cost(mutation) == cost

@@ -19,8 +19,12 @@ _STARTS_A_PROCESS = frozenset(
     {"subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn", "os.system"}
 )
 _USES_A_SOCKET = frozenset({"socket.bind", "socket.connect", "socket.sendto"})
-# The standard library runs these to learn about the machine.
-_HARMLESS_PROGRAMS = frozenset({"file", "gcc", "ld", "ldconfig", "objdump", "uname"})
+# Libraries run these to learn about the machine, often as they are imported. Taken for a way into
+# the project's code, one of them would make every step run the whole suite.
+_HARMLESS_PROGRAMS = frozenset(
+    {"fc-list", "fc-match", "file", "gcc", "getconf", "ld", "ldconfig", "lsb_release", "lscpu"}
+    | {"nproc", "objdump", "uname"}
+)
 
 
 class Coverage:

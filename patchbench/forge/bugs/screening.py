@@ -21,6 +21,7 @@ _MANY_TESTS = 10  # nobody would commit a bug that fails the whole of a suite th
 # A new pytest pays for every file that it collects, so a sample keeps to a few of them.
 _SAMPLE_FILES, _SAMPLE_TESTS, _SAMPLE_CASES = 2, 30, 12
 _SAMPLE_SLOW = 6
+_LONG_SECONDS = 15  # With such a suite, a bug that most tests reach is slow to verify and to play.
 
 
 class Screener:
@@ -38,12 +39,14 @@ class Screener:
         self._impatient = replace(record, cpu_limits=cpu, time_limit=limits.WALL_SECONDS)
 
     def cost(self, mutation: Mutation) -> int:
-        """0 if a quick test runs its function, 1 if only slow ones do, and 2 if none is seen to.
+        """0 if its tests are quick, 1 if all are slow or they are most of a long suite, else 2.
 
-        Coverage does not see into a subprocess, but most functions of the last kind are not run.
+        Coverage does not see into a subprocess, but most functions with no test are not run.
         """
-        tests = (self._record.coverage or {}).get(mutation.place, Checks()).visible
-        return 2 if not tests else int(tests <= self._slow)
+        record = self._record
+        tests = (record.coverage or {}).get(mutation.place, Checks()).visible
+        most = record.seconds > _LONG_SECONDS and 2 * len(tests) > len(record.checks.visible)
+        return 2 if not tests else int(most or tests <= self._slow)
 
     def screen(self, mutation: Mutation) -> dict[str, str]:
         """Why it is "dropped", or a digest of the checks that are "failing"."""
