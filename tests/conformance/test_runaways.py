@@ -1,6 +1,7 @@
 """Whatever a patch uses up, it gets a verdict and the others go on. Every flood is bounded."""
 
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -72,7 +73,6 @@ ABUSES = {
     "segfault": ("import ctypes; ctypes.string_at(0)", "crashed", "SIGSEGV"),
     "abort": ("import os; os.abort()", "crashed", "SIGABRT"),
     "one big file": ("open('big', 'w').truncate(65 << 20)", "graded", "File too large"),
-    "many files": ("for n in range(2100): open(str(n), 'w')" + LINGER, "crashed", "2000 files"),
     "deleted files": (DELETED + LINGER, "crashed", DISK),
     "deleted and mapped files": (MAPPED + LINGER, "crashed", "mappings"),
     "deleted files and no first thread": (HEADLESS, "crashed", DISK),
@@ -88,7 +88,6 @@ IN_A_JAIL = {
     "endless output": (ABUSES["endless output"][0], "crashed", DISK),  # pytest captures it
     "shared memory": ("import mmap; kept = mmap.mmap(-1, 65 << 20)" + LINGER, "crashed", DISK),
     "shrunk shared memory": (SHRUNK + LINGER, "crashed", DISK),
-    "many files": ("for n in range(20_100): open(str(n), 'w')" + LINGER, "crashed", "files"),
     "deleted and mapped files": (MAPPED.replace("4096", "4 << 20") + LINGER, "crashed", DISK),
     "open files": ("import os; [os.dup(0) for _ in range(1100)]", "graded", "Too many open"),
     "threads": (THREADS, "graded", "can't start new thread"),
@@ -132,6 +131,14 @@ def test_an_abuse_gets_a_verdict_that_says_why(name, backend, attempt, task):
     assert (verdict.status, verdict.failing) == (status, task.record.checks), verdict.output
     assert reason in verdict.output
     assert len(verdict.output) <= limits.FAILURE_TEXT_CHARS
+
+
+def test_too_many_files_end_the_run(attempt, own_grader, task, monkeypatch):
+    # On a slow disk, making a project's 20,000 files would use up the CPU time first.
+    monkeypatch.setattr(limits, "PROJECT_RUN_FILES", limits.DISK_FILES)
+    verdict = attempt("for n in range(2100): open(str(n), 'w')" + LINGER, own_grader())
+    assert (verdict.status, verdict.failing) == ("crashed", task.record.checks), verdict.output
+    assert re.search(r"2,?0\d\d files", verdict.output)
 
 
 @pytest.mark.parametrize(
