@@ -1,5 +1,6 @@
 import io
 import json
+import signal
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from textwrap import dedent
@@ -19,6 +20,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )
 settings.load_profile("seeded")
+# A shell's background job ignores Ctrl-C, and would hand that on to the programs that tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 BUGGY = "def double(x):\n    return x + 2\n"
 REFERENCE = "def double(x):\n    return x * 2\n"
