@@ -9,6 +9,7 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
+import cachetools
 import pytest
 
 import patchbench
@@ -38,7 +39,7 @@ def public():
 
 def install(folder):
     """Copy PatchBench, and what its grader imports, into `folder`."""
-    for path in map(Path, (*visible_packages().paths, *patchbench.__path__)):
+    for path in map(Path, (*visible_packages().paths, *cachetools.__path__, *patchbench.__path__)):
         (shutil.copytree if path.is_dir() else shutil.copy)(path, folder / path.name)
 
 
