@@ -8,9 +8,11 @@ import pytest
 from git_history import History
 from hypothesis import given
 from hypothesis import strategies as st
+from local_index import LocalIndex
 from own_python import THIS_PYTHON
 
 from patchbench import grade_patch
+from patchbench.cli import main
 from patchbench.confinement import jail
 from patchbench.importers.mining.fairness import choose_hidden
 from patchbench.importers.mining.novelty import novelty_of
@@ -127,6 +129,27 @@ def test_another_right_fix_solves_it_and_a_partial_or_harmful_one_does_not(
     texts = [ANOTHER_FIX, ANOTHER_FIX.replace("/", "//"), ANOTHER_FIX.replace("min(values)", "0")]
     solved = [grade_patch(task, {"stats.py": text})[1]["all_tests_pass"] for text in texts]
     assert solved == [True, False, False]
+
+
+@confined
+def test_a_commit_older_than_its_python_gets_a_dependency_of_its_own_day(tmp_path, monkeypatch):
+    index = LocalIndex(tmp_path / "index")
+    index.add_pytest()
+    index.add_wheel("yardstick", "1.0", {"yardstick.py": "INCHES = 36\n"})
+    index.add_wheel("yardstick", "2.0", {"yardstick.py": ""})
+    first = "yardstick-1.0"
+    index.use_dated(
+        monkeypatch, tmp_path / "cache", lambda name: f"{2016 if first in name else 2019}-02-03"
+    )
+    history, needs = History(tmp_path / "stats"), "from yardstick import INCHES\n"
+    files = {"requirements.txt": "yardstick\n", "tests/test_mean.py": OLD_TESTS}
+    history.commit("Begin", {**files, "stats.py": needs + BEFORE}, day="2017-05-06")
+    fix = {"stats.py": needs + AFTER, "tests/test_mean.py": OLD_TESTS + NEW_TESTS}
+    history.commit(MESSAGE, fix, day="2017-05-07")
+    out = tmp_path / "out"
+    assert main(["mine", str(history.folder), "--out", str(out), "--python", THIS_PYTHON]) == 0
+    tasks = open_index(out)
+    assert "yardstick==1.0" in tasks.load(*tasks.own_ids).project.lock.packages
 
 
 @pytest.mark.parametrize(

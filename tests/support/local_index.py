@@ -47,6 +47,19 @@ class LocalIndex:
         monkeypatch.setenv("PATCHBENCH_CACHE", str(cache))
         return self
 
+    def use_dated(self, monkeypatch, cache, day_of):
+        """As `use`, with pages that give each wheel the upload day `day_of(its file's name)`."""
+        self.use(monkeypatch, cache)
+        for wheel in self.folder.glob("*.whl"):
+            page = self.folder / "simple" / wheel.name.partition("-")[0] / "index.html"
+            page.parent.mkdir(parents=True, exist_ok=True)
+            time = f"{day_of(wheel.name)}T00:00:00Z"
+            with page.open("a") as html:
+                html.write(f'<a href="{wheel.as_uri()}" data-upload-time="{time}">{wheel.name}</a>')
+        monkeypatch.delenv("PIP_NO_INDEX")
+        monkeypatch.delenv("PIP_FIND_LINKS")
+        monkeypatch.setenv("PIP_INDEX_URL", (self.folder / "simple").as_uri())
+
     def add_pytest(self):
         for name in ("pytest", "pluggy", "iniconfig", "packaging", "pygments"):
             installed = metadata.distribution(name)

@@ -7,9 +7,10 @@ import re
 import sys
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from posixpath import basename
 from typing import Protocol, TypeVar
@@ -30,6 +31,7 @@ from patchbench.importers.history import pythons
 from patchbench.importers.history.layout import Broken
 from patchbench.importers.history.packaging import Configuration
 from patchbench.tasks.task import Project
+from patchbench.venvs import uv
 from patchbench.venvs.lock import Lock, OwnDistribution, canonical
 
 # Old environments had these without asking: pip's came with every one, and pytest brought `py`.
@@ -155,6 +157,8 @@ class EnvironmentSearch:
             python, before = steps.pop(0)
             before = max(before, pythons.settled_by(python))
             yield python, before if before < date.today() else None
+        if self._tried and day < pythons.settled_by(versions[0]):
+            yield from ((versions[0], quarter), (versions[0], day + timedelta(days=1)))
         if not self._tried:  # Some indexes do not say when a file came out.
             yield versions[0], None
 
@@ -213,7 +217,14 @@ def _lock(
     pins: Sequence[str],
 ) -> Lock:
     choice = Choice(list(runtime), list(for_tests), [])
-    return lock_for(python, own, choice, added, lambda note: None, before=day, preferred=pins)
+    lock = partial(lock_for, python, own, choice, added, lambda note: None)
+    if day and day < (settled := pythons.settled_by(python)):
+        # pytest and its plugins must suit the Python. The rest stay as old as those allow.
+        with suppress(uv.UvError):  # Files that old may be past reading.
+            old = lock(before=day, preferred=pins).packages
+            pins = [pin for pin in old if not pin.startswith("pytest")]
+        day = settled
+    return lock(before=day, preferred=pins)
 
 
 @lru_cache(maxsize=4096)
