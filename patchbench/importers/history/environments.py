@@ -145,9 +145,10 @@ class EnvironmentSearch:
         quarter = date(day.year, day.month - (day.month - 1) % 3, 1)
         if self._hints.pins:
             yield versions[0], None
-        steps = [(versions[0], quarter), (versions[0], day + timedelta(days=1))]
-        steps += [(python, day) for python in versions[1:]]
-        steps += [(versions[0], max(day, pythons.settled_by(versions[0])) + timedelta(days=730))]
+        settled = pythons.settled_by(versions[0])
+        own_time = [(versions[0], quarter), (versions[0], day + timedelta(days=1))]
+        steps = own_time + [(python, day) for python in versions[1:]]
+        steps += [(versions[0], max(day, settled) + timedelta(days=730))]
         while steps:
             # A test may have been skipped for want of a version that it names.
             named = self._named_pythons.intersection(pythons.nearest("3.8", allowed)) - {*versions}
@@ -157,8 +158,8 @@ class EnvironmentSearch:
             python, before = steps.pop(0)
             before = max(before, pythons.settled_by(python))
             yield python, before if before < date.today() else None
-        if self._tried and day < pythons.settled_by(versions[0]):
-            yield from ((versions[0], quarter), (versions[0], day + timedelta(days=1)))
+        if self._tried and day < settled:  # So far, nothing was older than the Python.
+            yield from own_time
         if not self._tried:  # Some indexes do not say when a file came out.
             yield versions[0], None
 
