@@ -133,12 +133,15 @@ def test_an_abuse_gets_a_verdict_that_says_why(name, backend, attempt, task):
     assert len(verdict.output) <= limits.FAILURE_TEXT_CHARS
 
 
-def test_too_many_files_end_the_run(attempt, own_grader, task, monkeypatch):
+def test_too_many_files_end_the_run(backend, attempt, own_grader, task, monkeypatch):
     # On a slow disk, making a project's 20,000 files would use up the CPU time first.
     monkeypatch.setattr(limits, "PROJECT_RUN_FILES", limits.DISK_FILES)
     verdict = attempt("for n in range(2100): open(str(n), 'w')" + LINGER, own_grader())
     assert (verdict.status, verdict.failing) == ("crashed", task.record.checks), verdict.output
-    assert re.search(r"2,?0\d\d files", verdict.output)
+    # A project's cap grows with its own files.
+    reason = r"held more than 2,0\d\d files" if backend == "project" else "or 2000 files"
+    assert re.search(reason, verdict.output)
+    assert len(verdict.output) <= limits.FAILURE_TEXT_CHARS
 
 
 @pytest.mark.parametrize(
