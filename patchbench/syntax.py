@@ -41,6 +41,10 @@ def outermost(node: ast.AST, prefix: str = "") -> Iterator[tuple[str, Function]]
             yield from outermost(child, prefix)
 
 
+def is_private(name: str) -> bool:
+    return name.startswith("_") and not name.endswith("__") and name != "_"
+
+
 def names_in(node: ast.AST) -> set[str]:
     """Every variable, attribute and imported name that the code mentions."""
     names = set()

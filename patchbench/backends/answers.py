@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from patchbench.failure import Kind
+
 RELATIVE_TOLERANCE = 1e-9
 _FRACTION_DIGITS = 1000
 
@@ -20,6 +22,21 @@ def matches(expected: Mapping[str, Any], given: Any) -> bool:
         return wanted in [given["raises"], *bases]
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         return False
+
+
+def mismatch(expected: Mapping[str, Any], given: Mapping[str, Any]) -> Kind:
+    """How an answer that does not match differs."""
+    if _raised(given) == _raised(expected):
+        return "wrong_answer"
+    return "exception" if _raised(given) else "not_raised"
+
+
+def _raised(answer: Mapping[str, Any]) -> bool:
+    match answer:
+        # The second is how a probe that the forge derived ends, when one of its calls raises.
+        case {"raises": _} | {"value": [*_, {"tuple": ["raised", str()]}]}:
+            return True
+    return False
 
 
 def _number(encoded: Any) -> int | float | Fraction | None:

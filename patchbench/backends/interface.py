@@ -66,6 +66,8 @@ class Outcomes:
     asked: Checks = field(default_factory=Checks)  # the job's checks, or its selector's choice
     passed: Checks = field(default_factory=Checks)
     failures: dict[str, Failure] = field(default_factory=dict)  # by check, or by unimportable file
+    # Of a hidden check that fails, only this is kept. A patch may have forged it.
+    kinds: dict[str, str] = field(default_factory=dict)
     stopped: str = ""  # why the job ended early, if it did
     doubtful: bool = False  # the host may have caused a failure, so the job should be run again
     changed: set[str] = field(default_factory=set)  # what a selector was given

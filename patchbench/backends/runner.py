@@ -10,7 +10,7 @@ from typing import Any
 
 from patchbench import limits
 from patchbench.backends import host_faults
-from patchbench.backends.answers import matches
+from patchbench.backends.answers import matches, mismatch
 from patchbench.backends.commands import Commands
 from patchbench.backends.compiled import PROBES, CompiledProject
 from patchbench.backends.connection import Clock, Connection, Crash, Death, OutOfTime, Overrun
@@ -176,6 +176,7 @@ class Runner:
                 else:
                     self._failed = True
                     self._no_space |= outcome.get("no_space") is True
+                    result.kinds[name] = failure.kind
                     if explain:
                         result.failures[name] = failure
                 self._finished += 1
@@ -245,7 +246,8 @@ class Runner:
         if "unfit" in answer:
             return Failure("wrong_answer", f"it returns {answer['unfit']}")
         if self._job.record and not matches(self._job.record.answers.get(name, {}), answer):
-            return Failure("wrong_answer", "its answer is not the reference's")
+            kind = mismatch(self._job.record.answers.get(name, {}), answer)
+            return Failure(kind, "its answer is not the reference's")
         return None
 
     def _overran(self, name: str, explain: bool) -> None:
@@ -254,6 +256,7 @@ class Runner:
         self._overruns += 1
         if name == IMPORT:
             raise _Stop("importing the code used up its CPU time")
+        self._result.kinds[name] = _OVERRAN.kind
         if explain:
             self._result.failures[name] = _OVERRAN
         if self._overruns >= limits.MAX_OVERRUNS:

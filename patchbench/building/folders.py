@@ -153,6 +153,7 @@ def _build(
         bug,
         reward_mode=document.get("reward_mode", DEFAULT_REWARD_MODE),
         origin=document.get("origin"),
+        waived=document.get("waived", ()),
         runs=2 if "changes" in document else None,
     )
     try:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -164,10 +164,12 @@ def build_task(
     *,
     reward_mode: str = "progress",
     origin: Mapping[str, Any] | None = None,
+    waived: Iterable[str] = (),
     runs: int | None = None,
 ) -> Task:
     """Grade the bug for the baseline: `runs` times, or as often as is quick."""
     task = Task(entry, report, reward_mode, project, record, bug, Verdict("graded"), origin or {})
+    task = task.waiving(waived)
     started, done = time.monotonic(), 1
     task = replace(task, baseline=_grade(grader, task, task.sources))
     if not task.baseline.failing:

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         args.source = args.added.pop()  # `--with` takes many words, and so took this one too.
     _check(args)
 
-    from patchbench.forge.bugs.planting import Tally
+    from patchbench.forge.bugs.target import Tally
     from patchbench.forge.discovery.found import open_source
     from patchbench.forge.preset import LIBRARIES, open_library
     from patchbench.forge.progress import summary

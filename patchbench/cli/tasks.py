@@ -15,7 +15,7 @@ from patchbench.evaluation.text import aligned
 from patchbench.grading.feedback import failing_tests
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.export import export_task, pytest_command
-from patchbench.tasks.index import BUILT_IN_SPLITS, load_task, open_index
+from patchbench.tasks.index import load_task, open_index
 from patchbench.tasks.task import Entry, Task
 from patchbench.text import printable
 
@@ -66,9 +66,10 @@ def _list(args: argparse.Namespace) -> int:
     """list the tasks"""
     if args.no_builtin and args.tasks is None:
         raise InputError("--no-builtin leaves no task to list; add --tasks DIR")
-    entries = open_index(args.tasks).entries(args.split)
+    index = open_index(args.tasks)
+    entries, own = index.entries(args.split), set(index.own_ids)
     if args.no_builtin:
-        entries = [entry for entry in entries if entry.split not in BUILT_IN_SPLITS]
+        entries = [entry for entry in entries if entry.id in own]
     if args.run_folder or args.solve_rate:
         entries = _by_solve_rate(args, entries)
     if args.json:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from patchbench.building.recording import build_task
 from patchbench.errors import InputError, UnsoundTaskError
-from patchbench.forge.bugs import symptoms
 from patchbench.forge.checks.prepare import Prepared
+from patchbench.forge.checks.probes import probe_name, scenarios_in
+from patchbench.forge.reports import symptoms
 from patchbench.grading.grader import Grader
 from patchbench.tasks import store
 from patchbench.tasks.location import TASK, TaskLocation
@@ -34,6 +35,7 @@ def carried_over(grader: Grader, folder: Path, old: Prepared, new: Prepared) -> 
                 task.bug,
                 reward_mode=task.reward_mode,
                 origin=task.origin,
+                waived=_still_waived(task, old, new),
                 runs=1,
             )
         except UnsoundTaskError as error:
@@ -46,6 +48,16 @@ def carried_over(grader: Grader, folder: Path, old: Prepared, new: Prepared) -> 
     paths = sorted(path.parent for path in folder.glob(f"tasks/*/{TASK}"))
     with ThreadPoolExecutor(grader.workers) as pool:
         return dict(zip((path.name for path in paths), pool.map(regraded, paths), strict=True))
+
+
+def _still_waived(task: Task, old: Prepared, new: Prepared) -> set[str]:
+    """Probes are numbered afresh, so each is found again by the calls that it makes."""
+    if not task.waived:
+        return set()
+    before, now = scenarios_in(old.project.probes), scenarios_in(new.project.probes)
+    calls = {each for number, each in enumerate(before) if probe_name(number) in task.waived}
+    probes = {probe_name(number) for number, each in enumerate(now) if each in calls}
+    return probes | (task.waived & new.record.checks.hidden)
 
 
 @contextmanager

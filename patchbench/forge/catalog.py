@@ -5,7 +5,9 @@ from itertools import islice
 from pathlib import Path
 
 from patchbench.building.recording import record_reference
-from patchbench.forge.bugs.planting import BugPlanter, Tally, TargetProject
+from patchbench.forge.bugs.planting import BugPlanter
+from patchbench.forge.bugs.spread import copies_elsewhere, shapes_of
+from patchbench.forge.bugs.target import Tally, TargetProject
 from patchbench.forge.journal import Journal
 from patchbench.forge.progress import Progress, summary
 from patchbench.grading.grader import Grader, shared_grader
@@ -28,13 +30,30 @@ def split_of(program: str) -> str:
     return next((split for split, programs in HELD_OUT.items() if program in programs), "train")
 
 
+def _copied_from_other_splits(program: str) -> frozenset[str]:
+    shapes = {
+        f"{path.parent.name}/{place}": shape
+        for path in sorted(PROGRAMS.glob("*/project.json"))
+        for place, shape in shapes_of(read_project(path.parent).reference).items()
+    }
+    copies = copies_elsewhere(shapes, lambda place: split_of(place.partition("/")[0]))
+    return frozenset(c.partition("/")[2] for c in copies if c.startswith(f"{program}/"))
+
+
 def forge_program(grader: Grader, folder: Path) -> Tally:
     """Write the program's record and its pack of tasks beside it."""
     name, project = folder.name, read_project(folder)
     record, _ = record_reference(grader, project)
     category = read_options(folder)["category"]
     target = TargetProject(
-        name, project, record, lambda _: split_of(name), category, {"licence": "MIT"}
+        name,
+        project,
+        record,
+        lambda _: split_of(name),
+        category,
+        {"licence": "MIT"},
+        specified=True,
+        spared=_copied_from_other_splits(name),
     )
     planter = BugPlanter(grader, target, SEED, Journal())
     tasks = []

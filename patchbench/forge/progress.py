@@ -7,7 +7,7 @@ from typing import Self
 from tqdm import tqdm
 
 from patchbench.backends.interface import ANYTHING
-from patchbench.forge.bugs.planting import TRAITS, Tally
+from patchbench.forge.bugs.target import TRAITS, Tally
 from patchbench.forge.checks.prepare import Prepared
 from patchbench.text import printable
 

@@ -8,8 +8,9 @@ from typing import Any
 
 from patchbench.building.recording import UNSTABLE
 from patchbench.forge import carrying
-from patchbench.forge.bugs.mutations import Mutation, chance
-from patchbench.forge.bugs.planting import BugPlanter, Tally, TargetProject
+from patchbench.forge.bugs.mutations import chance
+from patchbench.forge.bugs.planting import BugPlanter
+from patchbench.forge.bugs.target import Tally, TargetProject
 from patchbench.forge.checks.prepare import Prepared, prepare
 from patchbench.forge.checks.survey import Survey
 from patchbench.forge.discovery import metadata
@@ -26,9 +27,9 @@ from patchbench.venvs.lock import canonical
 from patchbench.venvs.resolve import as_requirement
 
 
-def split_of(mutation: Mutation) -> str:
+def split_of(place: str) -> str:
     """By the function's name alone, so that no seed, version or later run can mix the splits."""
-    lot = chance("split", mutation.function)
+    lot = chance("split", place.partition("::")[2])
     return "forged_train" if lot < 0.8 else "forged_validation" if lot < 0.9 else "forged_test"
 
 
@@ -53,6 +54,7 @@ def forge_project(
             origin=source.origin,
             slow=ready.slow,
         )
+        progress.announce("making examples of the visible tests")
         planter = BugPlanter(grader, target, seed, _journal(source, folder), exists)
         progress.announce("planting bugs")
         with closing(planter.tasks()) as tasks:

@@ -1,6 +1,7 @@
-"""The text that an agent gets about a verdict. It says how many hidden checks fail, never which."""
+"""The text that an agent gets about a verdict. It says how hidden checks fail, never which."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
 from patchbench.backends.interface import Outcomes
 from patchbench.failure import Failure
@@ -12,6 +13,16 @@ from patchbench.verdict import Checks, Verdict
 NAMES_A_HEADING = 3
 MESSAGE_CHARS = 1200
 _CUT_NOTE_CHARS = 80
+
+_HOW = {
+    "assertion": "with a wrong result",
+    "wrong_answer": "with a wrong result",
+    "exception": "with an unexpected exception",
+    "missing_module": "with an unexpected exception",
+    "not_raised": "with no exception where one is due",
+    "stopped": "out of time",
+}
+_OTHERWISE = "in another way"
 
 _Block = tuple[str, Failure | None]  # a paragraph, and the failure that it shows
 
@@ -28,6 +39,19 @@ def _hidden_note(failing: Checks) -> str:
     return f"No visible test fails, but {count} hidden {fail}."
 
 
+def _hidden_details(failing: Checks, at_start: Checks, kinds: Mapping[str, str]) -> Iterator[str]:
+    """Only counts and fixed words, since a patch that has seen a hidden case chooses its kind."""
+    new = failing - at_start
+    for checks, when in (
+        (failing - new, "Failing from the start"),
+        (new, "Broken by your changes"),
+    ):
+        names = checks.hidden | checks.probes
+        counts = Counter(_HOW.get(kinds.get(name, ""), _OTHERWISE) for name in names)
+        if counts:
+            yield f"{when}: {', '.join(f'{counts[how]} {how}' for how in sorted(counts))}."
+
+
 def failing_tests(failing: Checks) -> str:
     names = sorted(map(short_name, failing.visible))
     lines = names[:FAILING_TESTS_SHOWN] or [_hidden_note(failing)]
@@ -36,8 +60,11 @@ def failing_tests(failing: Checks) -> str:
     return "\n".join(["FAILING TESTS:", *lines])
 
 
-def verdict_of(outcomes: Outcomes, failing: Checks) -> Verdict:
-    """Failures that differ only in the test's own frame are shown once."""
+def verdict_of(outcomes: Outcomes, failing: Checks, at_start: Checks | None = None) -> Verdict:
+    """Failures that differ only in the test's own frame are shown once.
+
+    `at_start` are the checks that the broken code fails. While a task is built there are none.
+    """
     failures = outcomes.failures
     alike: dict[tuple[str, ...], list[str]] = {}
     for name in sorted(failures):
@@ -56,7 +83,8 @@ def verdict_of(outcomes: Outcomes, failing: Checks) -> Verdict:
     if missing:
         blocks.append((f"{len(missing)} of the visible tests did not run, and so failed.", None))
     if not failing.visible:
-        blocks.append((_hidden_note(failing), None))
+        details = _hidden_details(failing, at_start, outcomes.kinds) if at_start else ()
+        blocks.append(("\n".join([_hidden_note(failing), *details]), None))
     texts, shown = zip(*_fit(blocks), strict=True)
     return Verdict(outcomes.status, failing, "\n\n".join(texts), tuple(filter(None, shown)))
 

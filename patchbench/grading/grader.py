@@ -118,7 +118,7 @@ class Grader:
         if outcomes.status == "invalid_python":
             return Verdict(outcomes.status, output=printable(outcomes.stopped))
         due = record.checks if outcomes.stopped else outcomes.asked
-        return verdict_of(outcomes, due - outcomes.passed)
+        return verdict_of(outcomes, due - outcomes.passed, task.baseline.failing)
 
     def run(
         self,

@@ -1,6 +1,7 @@
 """Finding tasks by id and by split. A task's files are read only when it is asked for."""
 
 import difflib
+import lzma
 import math
 import os
 import threading
@@ -23,6 +24,8 @@ from patchbench.tasks.written import BUGGY, HIDDEN, REFERENCE
 
 CATALOG = Path(__file__).parents[1] / "catalog"
 BUILT_IN_SPLITS = ("core", "bugfixer", "cross_file", "train", "validation", "test")
+RETIRED = "retired"  # built-in tasks that are found only by their id or by this name
+RETIRED_PACK = "retired.jsonl.xz"
 # A small directory is listed afresh each time. A large one's index is reused for a multiple of the
 # time that it took to make, so that a loop over its tasks does not spend its time listing them.
 SMALL_DIRECTORY = 100
@@ -99,6 +102,19 @@ def _catalog() -> Listing:
     return dict(sorted(list_tasks(CATALOG, built_in=True).items(), key=order))
 
 
+@cache
+def _retired() -> Listing:
+    packs = {
+        str(path.parent): lzma.decompress(path.read_bytes())
+        for path in CATALOG.glob(f"*/*/{RETIRED_PACK}")
+    }
+    places = (
+        TaskLocation(f, line) for f, pack in packs.items() for line in pack.decode().splitlines()
+    )
+    pairs = ((entry_of(place.documents()[0]), place) for place in places)
+    return {entry.id: (entry, place) for entry, place in sorted(pairs, key=lambda pair: pair[0].id)}
+
+
 def _signature(folder: str | Path) -> tuple[object, ...]:
     """Changes when any file of the task or project in `folder` does."""
     try:
@@ -155,7 +171,7 @@ class TaskIndex:
             self._splits.setdefault(entry.split, []).append(entry)
 
     def __contains__(self, task_id: object) -> bool:
-        return task_id in self._listing
+        return task_id in self._listing or task_id in _retired()
 
     def splits(self) -> dict[str, int]:
         return {name: len(entries) for name, entries in self._splits.items()}
@@ -163,6 +179,8 @@ class TaskIndex:
     def entries(self, split: str | None = None) -> Sequence[Entry]:
         if split is None:
             return [entry for entry, _ in self._listing.values()]
+        if split == RETIRED and split not in self._splits:
+            return [entry for entry, _ in _retired().values()]
         if not isinstance(split, str) or split not in self._splits:
             known = ", ".join(self._splits)
             raise NotFoundError(f"there is no split {split!a:.80}; the splits are {known}")
@@ -177,11 +195,11 @@ class TaskIndex:
     def _find(self, task_id: str) -> tuple[Entry, TaskLocation]:
         if not isinstance(task_id, str):
             raise InputError(f"a task id is a string, not {type(task_id).__name__}")
-        if task_id not in self._listing:
+        if task_id not in self:
             near = difflib.get_close_matches(task_id[:80], self._listing, n=3, cutoff=0.5)
             hint = ", ".join(near or list(self._listing)[:3])
             raise NotFoundError(f"there is no task {task_id!a:.80}; the nearest ids are {hint}")
-        return self._listing[task_id]
+        return self._listing.get(task_id) or _retired()[task_id]
 
     def entry(self, task_id: str) -> Entry:
         return self._find(task_id)[0]

@@ -12,7 +12,7 @@ from patchbench.errors import TaskError
 from patchbench.rewards import REWARD_MODES
 from patchbench.tasks import files
 from patchbench.tasks.objects import Objects
-from patchbench.tasks.options import HASHED, HASHED_HEADER, OBJECT, PATHS, format_of
+from patchbench.tasks.options import HASHED, HASHED_HEADER, OBJECT, PATHS, format_of, is_strings
 from patchbench.tasks.task import Entry
 
 TASK, PACK = "task.json", "tasks.jsonl"
@@ -52,6 +52,7 @@ _RULES: Mapping[str, files.Rule] = {
         lambda value: isinstance(value, list) and all(map(_is_change, value)),
         "a list of [path, start, end, text]",
     ),
+    "waived": (is_strings, "a list of the names of hidden tests and probes"),
     "origin": OBJECT,
 }
 _HASHED_RULES = {**_RULES, "removed": PATHS}
@@ -64,6 +65,8 @@ def check_document(task: Mapping[str, Any], where: str | Path) -> None:
     for key in ("id", "description"):
         if key not in task:
             raise TaskError(f"{where} has no {key}; add one")
+    if "waived" in task and "changes" not in task:
+        raise TaskError(f"{where}: waived is for a task that shares a project; remove the check")
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -126,19 +126,13 @@ def read_record(folder: Path, project: Project) -> ReferenceRecord:
         )
     except (AttributeError, LookupError, TypeError, ValueError):
         raise files.stale(folder, f"has a damaged {BUILD}") from None
-    return _without_litter(record) if with_litter else record
+    return record.without(_in_litter(record.checks)) if with_litter else record
 
 
 def _in_litter(checks: Checks) -> Checks:
     """PatchBench 0.1 took the tests in a checkpoint's copy of a test file for checks."""
     names = {n for n in checks.visible | checks.hidden if is_litter(n.partition("::")[0])}
     return Checks(checks.visible & names, checks.hidden & names)
-
-
-def _without_litter(record: ReferenceRecord) -> ReferenceRecord:
-    gone = _in_litter(record.checks)
-    coverage = record.coverage and {unit: runs - gone for unit, runs in record.coverage.items()}
-    return replace(record, checks=record.checks - gone, coverage=coverage)
 
 
 def write_record(folder: Path, project: Project, record: ReferenceRecord) -> None:
@@ -195,7 +189,8 @@ def assemble(place: TaskLocation, project: Project, record: ReferenceRecord) -> 
     mode, origin = document.get("reward_mode", DEFAULT_REWARD_MODE), document.get("origin", {})
     report = document["description"].strip()
     project, withheld = as_played(project, bug, document)
-    return Task(entry_of(document), report, mode, project, record, bug, baseline, origin, withheld)
+    task = Task(entry_of(document), report, mode, project, record, bug, baseline, origin, withheld)
+    return task.waiving(document["waived"]) if "waived" in document else task
 
 
 def as_played(
@@ -215,6 +210,7 @@ def _document(task: Task, project_folder: Path) -> dict[str, Any]:
     header = HASHED_HEADER if stored_format(project_folder) == HASHED else {}
     document = asdict(task.entry) | {"program": task.program or task.id}
     document |= {"description": task.report, "reward_mode": task.reward_mode}
+    document |= {"waived": sorted(task.waived)} if task.waived else {}
     return {**header, **document, **bug_json(task.project, task.bug), "origin": dict(task.origin)}
 
 

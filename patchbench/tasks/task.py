@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -116,6 +116,13 @@ class ReferenceRecord:
     time_limit: float = limits.WALL_SECONDS
     left_out: Mapping[str, str] = field(default_factory=dict)  # tests that are no checks, and why
 
+    def without(self, gone: Checks) -> "ReferenceRecord":
+        if not gone:
+            return self
+        coverage = self.coverage and {unit: runs - gone for unit, runs in self.coverage.items()}
+        answers = {name: answer for name, answer in self.answers.items() if name not in gone.probes}
+        return replace(self, checks=self.checks - gone, answers=answers, coverage=coverage)
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -142,6 +149,7 @@ class Task:
     baseline: Verdict
     origin: Mapping[str, Any] = field(default_factory=dict)  # never shown to an agent
     withheld: tuple[str, ...] = ()  # the files left out of `project`, as they give the fix away
+    waived: frozenset[str] = frozenset()  # the project's hidden checks that are not in `record`
 
     def __repr__(self) -> str:
         return f"<Task {self.id}>"
@@ -200,8 +208,16 @@ class Task:
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever an agent could see or earn something else."""
-        rules = [self.description, self.entry.max_steps, self.reward_mode]
+        rules = [self.description, self.entry.max_steps, self.reward_mode, *sorted(self.waived)]
         return digest(self.project.fingerprint, dict(self.bug), rules)
+
+    def waiving(self, names: Iterable[str]) -> "Task":
+        """The task without these hidden tests and probes."""
+        waived = frozenset(names)
+        gone = Checks(hidden=waived, probes=waived)
+        baseline = replace(self.baseline, failing=self.baseline.failing - gone)
+        record = self.record.without(gone)
+        return replace(self, record=record, baseline=baseline, waived=self.waived | waived)
 
     def standing(self, verdict: Verdict) -> Standing:
         return Standing(self.record.checks, self.baseline.failing, verdict.failing)

@@ -33,6 +33,11 @@ def _shorten(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most * 2 // 3]}{_CUT}{text[-most // 3 :]}"
 
 
+def _unraised(error: BaseException) -> bool:
+    """pytest has no class of its own for this."""
+    return isinstance(error, pytest.fail.Exception) and str(error.msg).startswith("DID NOT RAISE")
+
+
 class Explainer:
     def __init__(self, folder: ProjectFolder, root: str) -> None:
         self._folder = folder
@@ -93,7 +98,10 @@ class Explainer:
 
     def explain(self, error: BaseException) -> dict[str, Any]:
         if not self.wanted:
-            return {"kind": "exception"}
+            wrong = isinstance(error, AssertionError)
+            return {
+                "kind": "assertion" if wrong else "not_raised" if _unraised(error) else "exception"
+            }
         # Before pytest 6, the wrapped error is only the context.
         while isinstance(error, _WRAPPERS) and (inner := error.__cause__ or error.__context__):
             error = inner
@@ -120,9 +128,7 @@ class Explainer:
             return {"kind": "missing_fixture", "missing": error.argname or ""}
         if isinstance(error, _SKIPS):
             return {"kind": "skipped"}
-        # pytest has no class of its own for this.
-        unraised = isinstance(error, pytest.fail.Exception) and message.startswith("DID NOT RAISE")
-        return {"kind": "not_raised" if unraised else "exception"}
+        return {"kind": "not_raised" if _unraised(error) else "exception"}
 
     def _summary(self, error: BaseException) -> tuple[str, str]:
         try:

@@ -1,11 +1,11 @@
-"""The kinds of bug. Each looks at one node and yields the slips a programmer could make there."""
+"""The kinds of slip. Each looks at one node and yields what a programmer could get wrong there."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import libcst as cst
 
-from patchbench.forge.bugs.scope import Scope, Splice, is_report, last_name, variable
+from patchbench.forge.bugs.scope import ATOMS, Scope, Splice, is_report, last_name, variable
 
 BugKind = Callable[[cst.CSTNode, Scope], Iterator[Splice]]
 
@@ -42,7 +42,6 @@ _TIDYING_FUNCTIONS |= {"str", "bool", "round", "iter", "copy", "deepcopy", "esca
 _TIDYING_METHODS = {"strip", "lstrip", "rstrip", "lower", "upper", "casefold", "copy", "replace"}
 _UNORDERED_CALLS = {"min", "max", "isinstance", "issubclass", "getattr", "hasattr", "setattr"}
 _UNORDERED_CALLS |= {"super", "map", "filter", "gcd", "isclose", "next"}
-_ATOMS = cst.Name | cst.Attribute | cst.Call | cst.Subscript
 
 
 def wrong_boundary(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
@@ -90,7 +89,7 @@ def wrong_connective(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
 def dropped_condition(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
     if isinstance(node, cst.BooleanOperation) and scope.can_shrink(node):
         for kept in (node.left, node.right):
-            if not kept.lpar and (not node.lpar or isinstance(kept, _ATOMS)):
+            if not kept.lpar and (not node.lpar or isinstance(kept, ATOMS)):
                 yield scope.replace(node, scope.code(kept))
     elif isinstance(node, cst.CompIf) and scope.can_shrink(scope.parents[scope.parents[node]]):
         start, end = scope.source.span(node.test)
@@ -102,7 +101,7 @@ def dropped_negation(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
     if (
         isinstance(node, cst.UnaryOperation)
         and isinstance(node.operator, cst.Not | cst.Minus)
-        and isinstance(node.expression, _ATOMS)
+        and isinstance(node.expression, ATOMS)
     ):
         yield scope.replace(node, scope.code(node.expression))
 
@@ -150,7 +149,7 @@ def swapped_arguments(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
     else:
         return
     for first, second in pairwise(values):
-        if isinstance(first, _ATOMS) and isinstance(second, _ATOMS):
+        if isinstance(first, ATOMS) and isinstance(second, ATOMS):
             yield scope.swap(first, second)
 
 
@@ -160,7 +159,7 @@ def swapped_operands(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
     elif (
         isinstance(node, cst.BinaryOperation)
         and isinstance(node.operator, cst.Subtract | cst.Divide | cst.FloorDivide)
-        and all(isinstance(side, _ATOMS) or side.lpar for side in (node.left, node.right))
+        and all(isinstance(side, ATOMS) or side.lpar for side in (node.left, node.right))
     ):
         yield scope.swap(node.left, node.right)
 
@@ -228,7 +227,7 @@ def dropped_call(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
     if isinstance(parent, cst.Assign) and scope.code(parent.targets[0].target) == scope.code(kept):
         return  # `x = x` would mark the spot
     whole = isinstance(parent, cst.Assign | cst.Return | cst.Arg)
-    if isinstance(kept, _ATOMS) or (whole and isinstance(kept, cst.BinaryOperation)):
+    if isinstance(kept, ATOMS) or (whole and isinstance(kept, cst.BinaryOperation)):
         yield scope.replace(node, scope.code(kept))
 
 
@@ -259,21 +258,6 @@ def wrong_exception(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
             yield scope.replace(name, _EXCEPTIONS[name.value])
 
 
-def emptied_function(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
-    """Only the docstring is left, so it has to say enough."""
-    block = scope.node.body
-    if node is not block or len((scope.node.get_docstring() or "").split()) < 5:
-        return
-    if isinstance(block, cst.IndentedBlock) and len(block.body) > 1:
-        source = scope.source
-        docstring, last = source.positions[block.body[0]], source.positions[block.body[-1]]
-        if 2 <= last.end.line - docstring.end.line <= 40:
-            indent = source.text[source.line_starts[docstring.start.line - 1] :]
-            stub = f"{indent[: docstring.start.column]}raise NotImplementedError\n"
-            end = source.line_starts[last.end.line + len(block.footer)]
-            yield Splice(source.line_starts[docstring.end.line], end, stub)
-
-
 KINDS: tuple[BugKind, ...] = (
     wrong_boundary,
     flipped_comparison,
@@ -296,5 +280,4 @@ KINDS: tuple[BugKind, ...] = (
     dropped_argument,
     wrong_loop_exit,
     wrong_exception,
-    emptied_function,
 )

@@ -1,28 +1,26 @@
-"""Lists the bugs that could be planted in a file, puts them in a seeded order, and plants them."""
+"""A bug as a value, a seeded order for many of them, and planting them in the sources."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-import libcst as cst
-
-from patchbench.forge.bugs.kinds import KINDS
-from patchbench.forge.bugs.scope import ParsedFile, Splice
+from patchbench.forge.bugs.scope import Splice
 from patchbench.tasks.task import digest
 
-_USUAL_WIDTHS = (79, 88, 100, 120)
 
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Mutation:
-    """One bug: an edit inside one function."""
+    """One bug: an edit inside one function, and for a few kinds some edits in others."""
 
     path: str
     function: str  # the qualified name of the outermost function
     kind: str
     line: int
     edit: Splice
+    others: tuple["Mutation", ...] = ()
+    request: str = ""  # what to tell the agent, where a feature was taken out
 
     @property
     def place(self) -> str:
@@ -30,38 +28,25 @@ class Mutation:
         return f"{self.path}::{self.function}"
 
     @property
+    def parts(self) -> tuple["Mutation", ...]:
+        return (self, *self.others)
+
+    @cached_property
+    def places(self) -> frozenset[str]:
+        return frozenset(part.place for part in self.parts)
+
+    @cached_property
     def key(self) -> str:
-        return digest(self.path, self.edit.start, self.edit.end, self.edit.text)[:16]
+        edits = ((m.path, m.edit.start, m.edit.end, m.edit.text) for m in self.parts)
+        return digest(*(field for edit in edits for field in edit))[:16]
 
-
-def find_mutations(path: str, text: str) -> Iterator[Mutation]:
-    """Every distinct mutation of a file; none if LibCST cannot reproduce the file exactly."""
-    try:
-        source = ParsedFile(text)
-    except (cst.ParserSyntaxError, RecursionError):
-        return
-    if source.module.code != text or "\r" in text:
-        return
-    longest = max(map(len, text.split("\n")))
-    widths = [width for width in _USUAL_WIDTHS if width >= min(longest, _USUAL_WIDTHS[-1])]
-    seen = set()
-    for scope in source.scopes():
-        for node in scope.nodes:
-            for kind in KINDS:
-                for edit in kind(node, scope):
-                    changes = text[edit.start : edit.end] != edit.text
-                    if changes and edit not in seen and _fits(text, edit, widths[0]):
-                        seen.add(edit)
-                        line = text.count("\n", 0, edit.start) + 1
-                        yield Mutation(path, scope.name, kind.__name__, line, edit)
-
-
-def _fits(text: str, edit: Splice, width: int) -> bool:
-    """A line that outgrows the project's width would stand out."""
-    before = text[text.rfind("\n", 0, edit.start) + 1 : edit.start]
-    after = text[edit.end :].partition("\n")[0]
-    grows = len(edit.text) > edit.end - edit.start
-    return not grows or max(map(len, (before + edit.text + after).split("\n"))) <= width
+    def touches(self, other: "Mutation") -> bool:
+        """Whether an edit of one overlaps or adjoins an edit of the other."""
+        return any(
+            a.path == b.path and a.edit.start <= b.edit.end and b.edit.start <= a.edit.end
+            for a in self.parts
+            for b in other.parts
+        )
 
 
 def shuffled(mutations: Sequence[Mutation], seed: int) -> list[Mutation]:
@@ -84,7 +69,7 @@ def chance(*parts: object) -> float:
 def plant(reference: Mapping[str, str], mutations: Iterable[Mutation]) -> dict[str, str]:
     """The sources that the mutations change. Their edits must not overlap."""
     bug: dict[str, str] = {}
-    for mutation in sorted(mutations, key=lambda mutation: mutation.edit, reverse=True):
-        text, edit = bug.get(mutation.path, reference[mutation.path]), mutation.edit
-        bug[mutation.path] = text[: edit.start] + edit.text + text[edit.end :]
+    parts = (part for mutation in mutations for part in mutation.parts)
+    for part in sorted(parts, key=lambda part: part.edit, reverse=True):
+        bug[part.path] = part.edit.applied(bug.get(part.path, reference[part.path]))
     return dict(sorted(bug.items()))

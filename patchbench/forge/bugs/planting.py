@@ -1,64 +1,59 @@
-"""Plants bugs in a recorded project, and keeps those that make sound tasks."""
+"""Plants bugs in a recorded project, and keeps those that make sound tasks.
 
-from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+Each stage feeds the next: bugs are screened one by one, combined into proposals, drafted, spread
+out, and graded.
+"""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field, replace
-from itertools import compress
-from typing import Any, TypeVar
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakSet
 
-from patchbench.building.recording import build_task
 from patchbench.errors import UnsoundTaskError
-from patchbench.forge.bugs import symptoms
-from patchbench.forge.bugs.mutations import Mutation, find_mutations, plant, shuffled
+from patchbench.forge.bugs.codebase import Codebase
+from patchbench.forge.bugs.fairness import Rivals, unfair_checks
+from patchbench.forge.bugs.finding import blends_in, find_mutations
+from patchbench.forge.bugs.mutations import Mutation, plant, shuffled
 from patchbench.forge.bugs.proposals import Proposal, propose
-from patchbench.forge.bugs.screening import Screener, unsound
+from patchbench.forge.bugs.screening import Caught, Screener
+from patchbench.forge.bugs.spread import (
+    EASY,
+    Caps,
+    Key,
+    copies_elsewhere,
+    keys_of,
+    shapes_of,
+    spread_out,
+)
+from patchbench.forge.bugs.target import Tally, TargetProject
+from patchbench.forge.bugs.tidying import Tidier
+from patchbench.forge.bugs.verifying import STANDARD, Draft, Verifier
 from patchbench.forge.journal import Journal
-from patchbench.forge.newer_syntax import parse
+from patchbench.forge.reports.examples import Example, find_examples
+from patchbench.forge.reports.playing import Player
+from patchbench.forge.reports.reproducing import Reproducer
 from patchbench.grading.grader import Grader
-from patchbench.tasks.task import Entry, Project, ReferenceRecord, Task, digest
+from patchbench.tasks.task import Task
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Verified = tuple[Task | None, dict[str, Any]]  # a new task, and what the journal says of it
-
-SEVERAL = "several bugs"
-TRAITS = (SEVERAL, "bugs in several files", "a place that no failure names", "a failing probe")
-
-# A bug is confirmed on every visible test, unless the suite takes longer than this.
-_WHOLE_SUITE_SECONDS = 7
+Facts = dict[str, Any]  # what the journal says of a run
 
 
-@dataclass(frozen=True)
-class TargetProject:
-    """A project to plant bugs in, and what all its tasks have in common."""
+class _Candidate(NamedTuple):
+    """A proposal on its way. What the journal had settled has no draft and no task."""
 
-    program: str
-    project: Project
-    record: ReferenceRecord
-    split_of: Callable[[Mutation], str]
-    category: str = "general"
-    origin: Mapping[str, Any] = field(default_factory=dict)
-    slow: frozenset[str] = frozenset()  # tests
+    proposal: Proposal
+    facts: Facts
+    draft: Draft | None = None
+    task: Task | None = None
 
-
-@dataclass
-class Tally:
-    """What was kept, and why the rest was dropped."""
-
-    tried: int = 0
-    kept: Counter[str] = field(default_factory=Counter)  # by difficulty
-    splits: Counter[str] = field(default_factory=Counter)
-    traits: Counter[str] = field(default_factory=Counter)
-    dropped: Counter[str] = field(default_factory=Counter)
-
-    def add(self, other: "Tally") -> None:
-        self.tried += other.tried
-        self.kept += other.kept
-        self.splits += other.splits
-        self.traits += other.traits
-        self.dropped += other.dropped
+    def keys(self) -> set[Key]:
+        return keys_of(self.proposal.mutations) | (
+            {EASY} & {("difficulty", self.facts.get("level"))}
+        )
 
 
 class BugPlanter:
@@ -77,33 +72,34 @@ class BugPlanter:
         self._journal, self._exists = journal, exists
         self._pool = ThreadPoolExecutor(grader.client_share)
         self._futures: WeakSet[Future[Any]] = WeakSet()
+        self._codebase = Codebase(target.project)
+        self._mutations = find_mutations(self._codebase)
+        self._rivals = Rivals(self._codebase, self._mutations)
         self._screener = Screener(grader, target.project, target.record, target.slow)
+        self._tidier = Tidier(target.project.reference, self._codebase.tested_names)
+        self._reproducer = Reproducer(Player(grader, target.project), self._examples())
+        self._verifier = Verifier(
+            grader, target, seed, self._screener, self._tidier, self._reproducer
+        )
         self.tally = Tally()
 
     def tasks(self) -> Generator[Task | None, None, None]:
-        """Yield each task that is kept, or None for one that is already stored.
-
-        Lone bugs wait their turn, so that at any count a third of the tasks have several bugs. When
-        those run out, a third still have several or a place that no failure names.
-        """
-        lone: deque[Verified] = deque()
-        kept, traits = self.tally.kept, self.tally.traits
+        """Yield each task that is kept, or None for one that is already stored."""
+        caps = Caps({mutation.place for mutation in self._plantable})
+        crowding: tuple[list[_Candidate], list[_Candidate]] = ([], [])
         try:
-            for task, facts in self._verified():
-                if SEVERAL in facts["traits"]:
-                    yield self._keep(task, facts)
-                else:
-                    lone.append((task, facts))
-                while lone and 3 * traits[SEVERAL] > kept.total():
-                    yield self._keep(*lone.popleft())
+            # Spreading the drafts saves grading those that would not fit; spreading the tasks
+            # makes the caps hold, whichever drafts were dropped.
+            drafts = spread_out(self._drafted(), _Candidate.keys, caps, crowding[0])
+            for kept in spread_out(self._graded(drafts), _Candidate.keys, caps, crowding[1]):
+                self.tally.kept[kept.facts["level"]] += 1
+                self.tally.splits[kept.facts["split"]] += 1
+                self.tally.traits.update(kept.facts["traits"])
+                yield kept.task
         finally:
             self._stop()
-        for task, facts in sorted(lone, key=lambda pair: pair[1]["difficulty"] == "easy"):
-            room = 3 * (kept.total() - kept["easy"]) > kept.total()
-            if room or not kept or facts["difficulty"] != "easy":
-                yield self._keep(task, facts)
-            else:
-                self.tally.dropped["too many tasks would be easy"] += 1
+        if crowded := sum(map(len, crowding)):
+            self.tally.dropped["too many tasks would be alike, or easy"] += crowded
 
     def _stop(self) -> None:
         """End the runs that were started ahead, and are not needed."""
@@ -112,117 +108,138 @@ class BugPlanter:
             self._grader.abandon(None)
             wait(running, timeout=0.05)
 
-    def _verified(self) -> Iterator[Verified]:
-        proposals = propose(self._caught(), self._target.split_of, self._seed)
-        ids = set()
-        for proposal, (task, facts) in self._in_order(self._verify, proposals, ahead=1):
-            self._journal.put(_key(proposal), facts)
-            if "dropped" in facts or facts["id"] in ids:
-                self.tally.dropped[facts.get("dropped", "the same as another task")] += 1
-            else:
-                ids.add(facts["id"])
-                yield task, facts
-
-    def _keep(self, task: Task | None, facts: Mapping[str, Any]) -> Task | None:
-        self.tally.kept[facts["difficulty"]] += 1
-        self.tally.splits[facts["split"]] += 1
-        self.tally.traits.update(facts["traits"])
-        return task
-
     def _in_order(
-        self, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
+        self, work: Callable[[Item], Result], items: Iterable[Item], ahead: int = 1
     ) -> Iterator[tuple[Item, Result]]:
         """A lazy parallel map, with `ahead` items under way for each worker."""
         pending: deque[tuple[Item, Future[Result]]] = deque()
         for item in items:
             pending.append((item, self._pool.submit(work, item)))
             self._futures.add(pending[-1][1])
-            while pending and (pending[0][1].done() or len(pending) > ahead * self._grader.workers):
+            while pending and (
+                pending[0][1].done() or len(pending) >= ahead * self._grader.workers
+            ):
                 item, future = pending.popleft()
                 yield item, future.result()
         for item, future in pending:
             yield item, future.result()
 
-    def _caught(self) -> Iterator[Mutation]:
-        """The mutations that both a visible test and a hidden check catch."""
-        reference = self._target.project.reference
-        mutations = [m for path in sorted(reference) for m in find_mutations(path, reference[path])]
-        mutations = shuffled(mutations, self._seed)
-        if self._target.project.lock:
-            mutations.sort(key=self._screener.cost)
+    def _is_kept(self, key: str, facts: Facts) -> bool:
+        self._journal.put(key, facts)
+        if "dropped" in facts:
+            self.tally.dropped[facts["dropped"]] += 1
+        return "dropped" not in facts
+
+    def _examples(self) -> list[Example]:
+        target = self._target
+        if (known := self._journal.get("examples")) is not None:
+            return list(map(Example.from_json, known))
+        examples = find_examples(
+            self._grader, target.project, target.record.checks.visible - target.slow
+        )
+        self._journal.put("examples", [example.to_json() for example in examples])
+        return examples
+
+    @cached_property
+    def _plantable(self) -> list[Mutation]:
+        """In the order of trying. Those that an example can show come first."""
+        target = self._target
+        spared = target.spared | copies_elsewhere(
+            shapes_of(target.project.reference), target.split_of
+        )
+        mutations = [
+            mutation
+            for mutation in self._mutations
+            if mutation.places.isdisjoint(spared)
+            and len(set(map(target.split_of, mutation.places))) == 1
+            and blends_in(mutation, self._codebase)
+        ]
+
+        def turn(mutation: Mutation) -> tuple[int, bool]:
+            cost = self._screener.cost(mutation) if target.project.lock else 0
+            return cost, not self._reproducer.reaches(mutation.place)
+
+        return sorted(shuffled(mutations, self._seed), key=turn)
+
+    def _caught(self) -> Iterator[Caught]:
         seen, ahead = set(), 1 if self._target.project.lock else 4
-        for mutation, result in self._in_order(self._screen, mutations, ahead):
+        for mutation, facts in self._in_order(self._screen, self._plantable, ahead):
             self.tally.tried += 1
-            self._journal.put(mutation.key, result)
-            likeness = (mutation.place, mutation.line, result.get("failing"))
-            if "dropped" in result or likeness in seen:
-                self.tally.dropped[result.get("dropped", "fails like another on its line")] += 1
+            if not self._is_kept(_key("bug", mutation.key), facts):
+                continue
+            if (likeness := (mutation.place, mutation.line, facts["failing"])) in seen:
+                self.tally.dropped["fails like another on its line"] += 1
             else:
                 seen.add(likeness)
-                yield mutation
+                yield self._screener.caught(mutation, facts)
 
-    def _screen(self, mutation: Mutation) -> dict[str, str]:
-        return dict(self._journal.get(mutation.key) or self._screener.screen(mutation))
-
-    def _verify(self, proposal: Proposal) -> Verified:
-        known = self._journal.get(_key(proposal))
-        if known and ("dropped" in known or self._exists(known["id"])):
-            return None, known
-        target = self._target
-        bug = plant(target.project.reference, proposal)
-        if not all(map(parse, bug.values())):
-            return None, {"dropped": "does not compile"}
-        # Of all the sources, which the agent has anyway, so that the id adds nothing to them.
-        name = f"{target.program}-{digest({**target.project.reference, **bug})[:10]}"
-        entry = Entry(name, target.split_of(proposal[0]), category=target.category)
+    def _screen(self, mutation: Mutation) -> Facts:
+        if known := self._journal.get(_key("bug", mutation.key)):
+            return dict(known)
+        facts = self._screener.screen(mutation)
+        if "dropped" in facts:
+            return facts
         try:
-            task = build_task(self._grader, entry, "", target.project, target.record, bug, runs=1)
-        except UnsoundTaskError:
-            return None, {"dropped": "its bugs cancel out"}
-        if task.baseline.status != "graded":
-            return None, {"dropped": "loops or crashes"}
-        if problem := unsound(task.baseline.failing) or self._differs(task):
-            return None, problem
-        return self._finish(task, proposal)
+            planted = plant(self._target.project.reference, [mutation])
+            bug = self._tidier.tidy(planted, remove_helpers=bool(mutation.request))
+        except UnsoundTaskError as error:
+            return {"dropped": str(error)}
+        if self._target.specified:
+            return facts
+        rivals = self._rivals.of(mutation, self._tidier.removed(bug) if mutation.request else ())
+        unfair = unfair_checks(self._screener, self._screener.caught(mutation, facts), rivals)
+        if unfair is None:
+            return {"dropped": "takes out more than can be checked for fairness"}
+        return facts | ({"waived": sorted(unfair)} if unfair else {})
 
-    def _differs(self, task: Task) -> dict[str, str] | None:
-        """Run the bug again, at other addresses, and on every visible test if that is quick.
+    def _drafted(self) -> Iterator[_Candidate]:
+        """One that the examples run through but do not show waits until there are no others."""
+        last = []
+        proposals = propose(self._caught(), self._target.split_of, self._seed)
+        for proposal, candidate in self._in_order(self._draft, proposals):
+            if not self._is_kept(_key(f"draft {self._seed}", proposal.key), candidate.facts):
+                continue
+            if candidate.facts["script"] or not self._reproducer.reaches(
+                proposal.mutations[0].place
+            ):
+                yield candidate
+            else:
+                last.append(candidate)
+        yield from last
 
-        Coverage misses a test that fails through a cache or other state that an earlier one left.
-        """
-        failing = task.baseline.failing
-        quick = task.record.seconds <= _WHOLE_SUITE_SECONDS
-        plan = replace(failing, visible=task.record.checks.visible) if quick else failing
-        run = self._grader.run(
-            task.project, task.sources, plan, record=task.record, other_addresses=True
-        )
-        # Such a test passes under plain pytest, as when the bug makes `__eq__` always true.
-        if any(failure.kind == "guard" for failure in run.failures.values()):
-            return {"dropped": "trips a guard against cheating"}
-        if run.status == "graded" and plan - run.passed == failing:
-            said = {(failure.summary, failure.cause) for failure in run.failures.values()}
-            same = all((shown.summary, shown.cause) in said for shown in task.baseline.failures)
-            return None if same else {"dropped": "its failure text does not repeat"}
-        return {"dropped": "results do not repeat, or depend on which tests run"}
+    def _draft(self, proposal: Proposal) -> _Candidate:
+        if known := self._journal.get(_key(f"draft {self._seed}", proposal.key)):
+            return _Candidate(proposal, known)
+        try:
+            draft = self._verifier.draft(proposal)
+        except UnsoundTaskError as error:
+            return _Candidate(proposal, {"dropped": str(error)})
+        return _Candidate(proposal, {"script": draft.reproduction is not None}, draft)
 
-    def _finish(self, task: Task, proposal: Proposal) -> tuple[Task, dict[str, Any]]:
-        baseline, target = task.baseline, self._target
-        named = all(symptoms.is_named(mutation.function, baseline) for mutation in proposal)
-        level = symptoms.difficulty(len(proposal), named)
-        entry = replace(
-            task.entry, difficulty=level, max_steps=symptoms.STEPS[level], program=target.program
-        )
-        mutations = [{"kind": m.kind, "function": m.place, "line": m.line} for m in proposal]
-        origin = {"seed": self._seed, "bugs": len(proposal), "place_named": named}
-        has = (len(proposal) > 1, len(task.bug) > 1, not named, bool(baseline.failing.probes))
-        facts = {"id": entry.id, "split": entry.split, "difficulty": level}
-        return replace(
-            task,
-            entry=entry,
-            report=symptoms.describe(baseline, proposal),
-            origin={**target.origin, **origin, "mutations": mutations},
-        ), {**facts, "traits": list(compress(TRAITS, has))}
+    def _graded(self, drafts: Iterable[_Candidate]) -> Iterator[_Candidate]:
+        ids = set()
+        for _, candidate in self._in_order(self._grade, drafts):
+            if not self._is_kept(_key("task", candidate.proposal.key), candidate.facts):
+                continue
+            if candidate.facts["id"] in ids:
+                self.tally.dropped["the same as another task"] += 1
+            else:
+                ids.add(candidate.facts["id"])
+                yield candidate
+
+    def _grade(self, candidate: _Candidate) -> _Candidate:
+        proposal = candidate.proposal
+        known = self._journal.get(_key("task", proposal.key))
+        if known and ("dropped" in known or self._exists(known["id"])):
+            return _Candidate(proposal, known)
+        try:
+            task, traits = self._verifier.task(candidate.draft or self._verifier.draft(proposal))
+        except UnsoundTaskError as error:
+            return _Candidate(proposal, {"dropped": str(error)})
+        facts = {"id": task.id, "split": task.split, "level": task.difficulty, "traits": traits}
+        return _Candidate(proposal, facts, task=task)
 
 
-def _key(proposal: Proposal) -> str:
-    return "task " + " ".join(mutation.key for mutation in proposal)
+def _key(stage: str, name: str) -> str:
+    """What a run under another standard showed is not used."""
+    return f"{STANDARD} {stage} {name}"

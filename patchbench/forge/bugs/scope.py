@@ -1,5 +1,7 @@
 """What a mutation may know about the function that it changes."""
 
+import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +13,9 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 
 # Messages and logs are not behaviour that a hidden check may fairly rely on.
 _REPORTING = {"warn", "print", "debug", "info", "warning", "error", "exception", "cast"}
+_PRAGMA = re.compile(r"#\s*(noqa|type:|pragma|pylint|pyright|fmt:|nosec)")
 _Roles = Mapping[str, set[object]]
+ATOMS = cst.Name | cst.Attribute | cst.Call | cst.Subscript  # These never need brackets.
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -21,6 +25,9 @@ class Splice:
     start: int
     end: int
     text: str
+
+    def applied(self, text: str) -> str:
+        return text[: self.start] + self.text + text[self.end :]
 
 
 class ParsedFile:
@@ -43,6 +50,17 @@ class ParsedFile:
     def code(self, node: cst.CSTNode) -> str:
         start, end = self.span(node)
         return self.text[start:end]
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
+
+    @cached_property
+    def comment_lines(self) -> frozenset[int]:
+        """The lines that hold a comment in words. One that only instructs a tool does not count."""
+        comments = (node for node in self.positions if isinstance(node, cst.Comment))
+        return frozenset(
+            self.positions[c].start.line for c in comments if not _PRAGMA.match(c.value)
+        )
 
     def scopes(self) -> Iterator["Scope"]:
         """One for each function that is not inside another."""
@@ -72,7 +90,7 @@ class Scope:
         self.nodes = [node, *self._descend(node)]
 
     def _descend(self, node: cst.CSTNode) -> Iterator[cst.CSTNode]:
-        for child in _children(node):
+        for child in children(node):
             self.parents[child] = node
             if isinstance(child, cst.Annotation | cst.Decorator | cst.Assert) or is_report(child):
                 continue
@@ -157,7 +175,7 @@ def variable(node: cst.CSTNode | None) -> str:
     return node.value if isinstance(node, cst.Name) else ""
 
 
-def _children(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+def children(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
     # Several times faster than `node.children`, which rebuilds the node to list them.
     for field in node.__dataclass_fields__:
         if "whitespace" not in field and field not in ("leading_lines", "lpar", "rpar", "comma"):
@@ -165,6 +183,12 @@ def _children(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
             for child in value if isinstance(value, list | tuple) else [value]:
                 if isinstance(child, cst.CSTNode):
                     yield child
+
+
+def descendants(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    for child in children(node):
+        yield child
+        yield from descendants(child)
 
 
 def _blank(lines: Sequence[cst.EmptyLine]) -> int:
@@ -183,7 +207,7 @@ def _roles(root: cst.CSTNode) -> _Roles:
     pending = [root]
     while pending:
         node = pending.pop()
-        pending.extend(_children(node))
+        pending.extend(children(node))
         for user, role in _uses(node):
             roles[variable(user)].add(role)
     return {name: uses for name, uses in roles.items() if name not in ("", "self", "cls", "_")}

@@ -1,16 +1,17 @@
 """Tries one bug on a few checks, to learn cheaply whether a visible and a hidden one catch it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any
 
 from patchbench import limits
-from patchbench.backends.interface import ANYTHING, IMPORT, definition
+from patchbench.backends.interface import ANYTHING, IMPORT, Outcomes, definition
 from patchbench.forge.bugs.mutations import Mutation, plant
-from patchbench.forge.newer_syntax import parse
 from patchbench.grading.grader import Grader
-from patchbench.tasks.task import Project, ReferenceRecord, digest
+from patchbench.tasks.task import Project, ReferenceRecord
 from patchbench.verdict import Checks
 
 # While screening, a check this slow is taken to loop. Waiting out the real limit is too dear.
@@ -24,11 +25,21 @@ _SAMPLE_SLOW = 6
 _LONG_SECONDS = 15  # With such a suite, a bug that most tests reach is slow to verify and to play.
 
 
+@dataclass(frozen=True, eq=False)
+class Caught:
+    """A bug that, on its own, fails a visible test and a hidden check."""
+
+    mutation: Mutation
+    failing: frozenset[str]  # the visible tests that it was seen to fail
+    likely_failing: frozenset[str]  # with those that a sample left out
+    waived: frozenset[str]  # the hidden checks that ask for more than the visible tests say
+
+
 class Screener:
     def __init__(
         self, grader: Grader, project: Project, record: ReferenceRecord, slow: frozenset[str]
     ) -> None:
-        self._slow = slow
+        self._slow, self._visible = slow, sorted(record.checks.visible)
         self._grader, self._project, self._record = grader, project, record
         checks, cpu = record.checks, record.cpu_limits
         if project.lock:
@@ -48,24 +59,22 @@ class Screener:
         most = record.seconds > _LONG_SECONDS and 2 * len(tests) > len(record.checks.visible)
         return 2 if not tests else int(most or tests <= self._slow)
 
-    def screen(self, mutation: Mutation) -> dict[str, str]:
-        """Why it is "dropped", or a digest of the checks that are "failing"."""
-        plan = self._plan(mutation.place)
+    def screen(self, mutation: Mutation) -> dict[str, Any]:
+        """Why it is "dropped", or else the visible tests that are "failing" and those "tried"."""
+        plan = self.plan(mutation)
         if not plan.visible:
             return {"dropped": "no visible test runs its function"}
         if not plan.hidden and not plan.probes:
             return {"dropped": "no hidden check runs its function"}
-        bug = plant(self._project.reference, [mutation])
-        if parse(bug[mutation.path]) is None:
-            return {"dropped": "does not compile"}
         # Hidden tests cost a second process, and are needed only if no probe fails.
-        first, failing = replace(plan, hidden=frozenset()), Checks()
-        whole = max(len(self._record.checks.visible), _MANY_TESTS)
-        for checks in (first, plan - first):
-            run = self._grader.run(self._project, bug, checks, record=self._impatient)
+        stages = [replace(plan, hidden=frozenset()), Checks(hidden=plan.hidden)]
+        whole, failing = max(len(self._record.checks.visible), _MANY_TESTS), Checks()
+        for checks in stages:
+            run = self.run([mutation], checks)
             failing |= checks - run.passed
             if run.status != "graded":
-                return {"dropped": "loops or crashes"}
+                invalid = run.status == "invalid_python"
+                return {"dropped": "does not compile" if invalid else "loops or crashes"}
             if (
                 len(failing.visible) >= whole
                 or checks.visible - run.found.visible - run.passed.visible
@@ -75,16 +84,41 @@ class Screener:
                 return {"dropped": "leaves a name undefined or exhausts memory"}
             if not failing.visible or failing.probes or not plan.hidden:
                 break
-        names = map(sorted, (failing.visible, failing.hidden, failing.probes))
-        return unsound(failing) or {"failing": digest(*names)[:12]}
+        masks = {"failing": self._mask(failing.visible), "tried": self._mask(plan.visible)}
+        return unsound(failing) or masks
 
-    def _plan(self, place: str) -> Checks:
+    def run(self, mutations: Iterable[Mutation], checks: Checks) -> Outcomes:
+        bug = plant(self._project.reference, mutations)
+        return self._grader.run(self._project, bug, checks, record=self._impatient)
+
+    def caught(self, mutation: Mutation, result: Mapping[str, Any]) -> Caught:
+        """What `screen` found of a bug that it kept."""
+        failing, tried = (self._tests(result[key]) for key in ("failing", "tried"))
+        untried = self.covering(mutation).visible - tried
+        # Outside the sample, a bug that fails most of it is taken to fail the rest.
+        likely = failing | untried if 3 * len(failing) > 2 * len(tried) else failing
+        return Caught(mutation, failing, likely, frozenset(result.get("waived", ())))
+
+    def _mask(self, tests: Collection[str]) -> str:
+        """A bit a test, since names would fill the journal."""
+        return f"{int(''.join('01'[test in tests] for test in self._visible), 2):x}"
+
+    def _tests(self, mask: str) -> frozenset[str]:
+        bits = f"{int(mask, 16):0{len(self._visible)}b}"
+        return frozenset(test for test, bit in zip(self._visible, bits, strict=True) if bit == "1")
+
+    def covering(self, mutation: Mutation) -> Checks:
         coverage = self._record.coverage
         if coverage is None:
             return self._record.checks
-        plan, unseen = coverage.get(place, Checks()), coverage.get(ANYTHING, Checks())
-        if not (self._project.lock or self._record.seconds):
+        return reduce(or_, (coverage.get(place, Checks()) for place in mutation.places))
+
+    def plan(self, mutation: Mutation) -> Checks:
+        """The checks that run its function, or a sample of them where runs are dear."""
+        plan, place = self.covering(mutation), mutation.place
+        if self._record.coverage is None or not (self._project.lock or self._record.seconds):
             return plan
+        unseen = self._record.coverage.get(ANYTHING, Checks())
         visible = self._sample(plan.visible or unseen.visible, place)
         hidden = self._sample(plan.hidden or unseen.hidden, place)
         return Checks(frozenset(visible), frozenset(hidden), plan.probes)

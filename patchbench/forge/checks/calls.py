@@ -2,6 +2,7 @@
 
 import ast
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 from importlib import resources
 from typing import Any
@@ -45,12 +46,15 @@ def record_calls(grader: Grader, project: Project, tests: Checks | None, twin: b
 
 
 def tests_to_watch(found: Survey) -> Checks | None:
-    """All on the fork server. Of a real project's, some quick ones, and each test's first cases."""
-    if not found.project.lock:
-        return None
+    """All on the fork server, and a sample of a real project's."""
+    return sample_of(found.passed - found.slow) if found.project.lock else None
+
+
+def sample_of(tests: Collection[str]) -> Checks | None:
+    """Each test's first cases."""
     cases: Counter[tuple[str, str]] = Counter()
     turns = {}
-    for test in sorted(found.passed - found.slow, key=chance):
+    for test in sorted(tests, key=chance):
         cases[hidden_tests.definition_of(test)] += 1
         turns[test] = cases[hidden_tests.definition_of(test)]
     return Checks(visible=frozenset(sorted(turns, key=turns.__getitem__)[:_MOST_TESTS])) or None

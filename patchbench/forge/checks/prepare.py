@@ -66,7 +66,7 @@ def prepare(
     changed = {p for p in record.checks.probes if record.answers[p] != probes.answers.get(p)}
     # The original files hold the visible tests too, and those are not hidden.
     gone = Checks(tests, record.checks.visible | tests, frozenset(changed))
-    record = replace(_without_checks(record, gone), left_out=left_out)
+    record = replace(record.without(gone), left_out=left_out)
     unchecked = unchecked_functions(found, record, left_out)
     return Prepared(candidate, record, left_out, unchecked, found.slow)
 
@@ -127,9 +127,3 @@ def _hide(project: Project, names: Collection[str], tests: Collection[str]) -> P
         hidden={path: project.support[path] for path in visible},
         settings=replace(project.settings, hidden_tests=tuple(files)),
     )
-
-
-def _without_checks(record: ReferenceRecord, gone: Checks) -> ReferenceRecord:
-    coverage = {place: checks - gone for place, checks in (record.coverage or {}).items()}
-    answers = {name: answer for name, answer in record.answers.items() if name not in gone.probes}
-    return replace(record, checks=record.checks - gone, answers=answers, coverage=coverage)

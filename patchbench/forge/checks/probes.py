@@ -65,18 +65,13 @@ def derive_probes(grader: Grader, found: Survey, kept: Sequence[Scenario] = ()) 
     originals = sorted(once & twice)
     most = _CANDIDATES_COLD if project.lock else _CANDIDATES
     candidates = list(dict.fromkeys([*kept, *variations(originals, keywords)[:most]]))
-    unsteady = {
-        f"{path}::{name}"
-        for path, tree in trees.items()
-        for name, function in outermost(tree)
-        if _is_unsteady(function)
-    }
+    unsteady = unsteady_functions(project)
 
     answers: dict[Scenario, Any] = {}
     reach: dict[Scenario, set[str]] = {}
     # Probes need no test, and one module for all the candidates is compiled only once.
-    names = {scenario: _name(i) for i, scenario in enumerate(candidates)}
-    trying = replace(_without_tests(project), probes=_module(project, candidates, "_try"))
+    names = {scenario: probe_name(i) for i, scenario in enumerate(candidates)}
+    trying = replace(without_tests(project), probes=_module(project, candidates, "_try"))
     batches = [candidates[start : start + _BATCH] for start in range(0, len(candidates), _BATCH)]
     with ThreadPoolExecutor(grader.workers) as pool:
         trials = pool.map(
@@ -89,14 +84,23 @@ def derive_probes(grader: Grader, found: Survey, kept: Sequence[Scenario] = ()) 
     chosen = list(dict.fromkeys([*filter(reach.__contains__, kept), *_spread(reach)]))
     # Backwards this time, so that one whose answer depends on an earlier one is found out.
     backwards = replace(trying, probes=_module(project, chosen[::-1], "_try"))
-    again = _trial(grader, backwards, {_name(i): s for i, s in enumerate(reversed(chosen))})
+    again = _trial(grader, backwards, {probe_name(i): s for i, s in enumerate(reversed(chosen))})
     steady = [scenario for scenario, answer, _ in again if answer == answers[scenario]][::-1]
-    by_name = {_name(i): answers[scenario] for i, scenario in enumerate(steady)}
+    by_name = {probe_name(i): answers[scenario] for i, scenario in enumerate(steady)}
     coverage = defaultdict(list)
     for i, scenario in enumerate(steady):
         for place in reach[scenario]:
-            coverage[place].append(_name(i))
+            coverage[place].append(probe_name(i))
     return Probes(_module(project, steady, "_play") if steady else "", by_name, coverage)
+
+
+def unsteady_functions(project: Project) -> set[str]:
+    return {
+        f"{path}::{name}"
+        for path, text in project.reference.items()
+        for name, function in outermost(parse(text) or ast.Pass())
+        if _is_unsteady(function)
+    }
 
 
 def _is_unsteady(function: Function) -> bool:
@@ -109,7 +113,7 @@ def _is_unsteady(function: Function) -> bool:
     return bool(ordered or _UNSTEADY.search(code))
 
 
-def _without_tests(project: Project) -> Project:
+def without_tests(project: Project) -> Project:
     tests = set(project.settings.tests)
     support = {path: data for path, data in project.support.items() if path not in tests}
     settings = replace(project.settings, tests=())
@@ -151,9 +155,9 @@ def _module(project: Project, chosen: Iterable[Scenario], player: str) -> str:
     parts = [calls.script("replay.py"), f"_OWN.update({project.top_level_names!r})\n"]
     for i, scenario in enumerate(chosen):
         steps = "".join(f"        {step!r},\n" for step in scenario)
-        parts.append(f"def {_name(i)}():\n    return {player}(\n{steps}    )\n")
+        parts.append(f"def {probe_name(i)}():\n    return {player}(\n{steps}    )\n")
     return "\n\n".join(parts)
 
 
-def _name(index: int) -> str:
+def probe_name(index: int) -> str:
     return f"probe_{index:03}"

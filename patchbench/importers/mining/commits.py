@@ -10,11 +10,11 @@ from patchbench import limits
 from patchbench.backends.interface import Outcomes
 from patchbench.building.recording import build_task, record_reference
 from patchbench.errors import UnsoundTaskError
-from patchbench.forge.bugs import symptoms
 from patchbench.forge.checks import hidden_tests
 from patchbench.forge.checks.hidden_tests import name_of
 from patchbench.forge.discovery.suite_files import find_tests
 from patchbench.forge.newer_syntax import parse
+from patchbench.forge.reports import symptoms
 from patchbench.forge.setups import Wishes
 from patchbench.grading.grader import Grader
 from patchbench.importers.history.batch import Dropped
@@ -91,7 +91,7 @@ class CommitMiner:
         task = self._verified(project, broken, hidden, mended)
         shown = task.baseline.failing.visible & mended
         named = all(symptoms.is_named(place.partition("::")[2], task.baseline) for place in changed)
-        level = symptoms.difficulty(len(changed), named and bool(changed))
+        level = ("easy", "medium", "hard")[(len(changed) > 1) + (not (named and changed))]
         name = f"{self._program}-{digest(task.sources, files)[:10]}"
         origin = {
             "commit": commit.hash,

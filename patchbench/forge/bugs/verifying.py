@@ -1,0 +1,150 @@
+"""Makes a task of a proposal, or says why it is none. The quick reasons are looked for first."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import compress
+
+from patchbench.building.recording import build_task
+from patchbench.errors import UnsoundTaskError
+from patchbench.forge.bugs.mutations import Mutation, chance, plant
+from patchbench.forge.bugs.proposals import Proposal
+from patchbench.forge.bugs.screening import Screener, unsound
+from patchbench.forge.bugs.target import TRAITS, TargetProject
+from patchbench.forge.bugs.tidying import Tidier
+from patchbench.forge.reports import symptoms
+from patchbench.forge.reports.reproducing import Reproducer, Reproduction
+from patchbench.grading.grader import Grader
+from patchbench.tasks.task import Entry, Task, digest
+from patchbench.verdict import Checks
+
+# It is part of every id, so that no id means one task in PatchBench 0.1 and another now.
+STANDARD = 2
+# A bug is confirmed on every visible test, unless the suite takes longer than this.
+_WHOLE_SUITE_SECONDS = 7
+_SHARED_TESTS = 24
+_UNMASKED_KEPT = 0.25
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A proposal that is planted and tidied, but not yet graded."""
+
+    proposal: Proposal
+    bug: Mapping[str, str]
+    masked: bool  # whether the first bug hides the others
+    reproduction: Reproduction | None
+
+
+class Verifier:
+    """Its methods raise UnsoundTaskError with the reason to drop a proposal."""
+
+    def __init__(
+        self,
+        grader: Grader,
+        target: TargetProject,
+        seed: int,
+        screener: Screener,
+        tidier: Tidier,
+        reproducer: Reproducer,
+    ) -> None:
+        self._grader, self._target, self._seed = grader, target, seed
+        self._screener, self._tidier, self._reproducer = screener, tidier, reproducer
+
+    def draft(self, proposal: Proposal) -> Draft:
+        mutations = proposal.mutations
+        masked = proposal.is_chain and self._is_masked(proposal)
+        planted = plant(self._target.project.reference, mutations)
+        bug = self._tidier.tidy(planted, remove_helpers=any(m.request for m in mutations))
+        places = [re.findall(r"\w+", m.place.removesuffix(".py")) for m in mutations]
+        secret = {words[-1] for words in places} | {m.path.split("/")[-1][:-3] for m in mutations}
+        reproduction = self._reproducer.reproduce(bug, mutations[0].places, secret)
+        return Draft(proposal, bug, masked, reproduction)
+
+    def _is_masked(self, chain: Proposal) -> bool:
+        """Whether the tests that the later bugs fail read as they do with the first one alone."""
+        share = _SHARED_TESTS // (len(chain.bugs) - 1)
+        samples = (sorted(bug.failing)[:: -(-len(bug.failing) // share)] for bug in chain.bugs[1:])
+        tests = Checks(frozenset().union(*samples))
+
+        def symptoms_of(*bugs: Mutation) -> dict[str, str]:
+            run = self._screener.run(bugs, tests)
+            if run.status != "graded":
+                raise UnsoundTaskError("loops or crashes")
+            return {name: failure.summary for name, failure in run.failures.items()}
+
+        first, *rest = chain.mutations
+        together = symptoms_of(first, *rest)
+        masked = together == symptoms_of(first)
+        if not masked and chance(self._seed, "unmasked", chain.key) > _UNMASKED_KEPT:
+            raise UnsoundTaskError("its bugs all show at once")
+        if not together or symptoms_of(*rest) in ({}, together):
+            raise UnsoundTaskError("mending its first bug does not change the symptom")
+        return masked
+
+    def task(self, draft: Draft) -> tuple[Task, list[str]]:
+        """The task, and which of the TRAITS it has."""
+        target, bugs = self._target, draft.proposal.bugs
+        # Of all the sources, which the agent has anyway, so that the id adds nothing to them.
+        name = (
+            f"{target.program}-{digest({**target.project.reference, **draft.bug}, STANDARD)[:10]}"
+        )
+        split = target.split_of(bugs[0].mutation.place)
+        entry = Entry(name, split, category=target.category, program=target.program)
+        try:
+            task = build_task(
+                self._grader, entry, "", target.project, target.record, draft.bug, runs=1
+            )
+        except UnsoundTaskError:
+            raise UnsoundTaskError("its bugs cancel out") from None
+        if task.baseline.status != "graded":
+            raise UnsoundTaskError("loops or crashes")
+        if problem := unsound(task.baseline.failing):
+            raise UnsoundTaskError(problem["dropped"])
+        # A check that passes asks only for what the broken code does already.
+        failing = task.baseline.failing.hidden | task.baseline.failing.probes
+        unfair = failing & frozenset().union(*(bug.waived for bug in bugs))
+        if unfair == failing:
+            raise UnsoundTaskError("its hidden checks ask for what nothing states")
+        self._confirm(task)
+        return self._described(task.waiving(unfair), draft)
+
+    def _confirm(self, task: Task) -> None:
+        """Run the bug again, at other addresses, and on every visible test if that is quick.
+
+        Coverage misses a test that fails through a cache or other state that an earlier one left.
+        """
+        failing = task.baseline.failing
+        quick = task.record.seconds <= _WHOLE_SUITE_SECONDS
+        plan = replace(failing, visible=task.record.checks.visible) if quick else failing
+        run = self._grader.run(
+            task.project, task.sources, plan, record=task.record, other_addresses=True
+        )
+        # Such a test passes under plain pytest, as when the bug makes `__eq__` always true.
+        if any(failure.kind == "guard" for failure in run.failures.values()):
+            raise UnsoundTaskError("trips a guard against cheating")
+        if run.status != "graded" or plan - run.passed != failing:
+            raise UnsoundTaskError("results do not repeat, or depend on which tests run")
+        said = {(failure.summary, failure.cause) for failure in run.failures.values()}
+        if not all((shown.summary, shown.cause) in said for shown in task.baseline.failures):
+            raise UnsoundTaskError("its failure text does not repeat")
+
+    def _described(self, task: Task, draft: Draft) -> tuple[Task, list[str]]:
+        baseline, mutations = task.baseline, draft.proposal.mutations
+        report = symptoms.describe(draft.reproduction, baseline, mutations)
+        script = draft.reproduction.code if draft.reproduction else ""
+        named = all(m.request or symptoms.is_named(m.function, baseline, script) for m in mutations)
+        level = symptoms.difficulty(len(mutations), named, draft.masked)
+        origin = {
+            **self._target.origin,
+            "seed": self._seed,
+            "standard": STANDARD,
+            "bugs": len(mutations),
+            "chain": draft.proposal.is_chain,
+            "place_named": named,
+            "mutations": [{"kind": m.kind, "function": m.place, "line": m.line} for m in mutations],
+        }
+        entry = replace(task.entry, difficulty=level, max_steps=symptoms.STEPS[level])
+        has = (len(mutations) > 1, len(task.bug) > 1, draft.masked, not named, script)
+        traits = compress(TRAITS, (*has, baseline.failing.probes, task.waived))
+        return replace(task, entry=entry, report=report, origin=origin), list(traits)
