@@ -214,7 +214,8 @@ class BugPlanter:
             draft = self._verifier.draft(proposal)
         except UnsoundTaskError as error:
             return _Candidate(proposal, {"dropped": str(error)})
-        return _Candidate(proposal, {"script": draft.reproduction is not None}, draft)
+        facts = {"script": draft.reproduction is not None, "level": draft.level()}
+        return _Candidate(proposal, facts, draft)
 
     def _graded(self, drafts: Iterable[_Candidate]) -> Iterator[_Candidate]:
         ids = set()

@@ -90,6 +90,7 @@ def _tree(text: str) -> ast.Module:
     return parse(text) or ast.Module([], [])
 
 
+@lru_cache(maxsize=32)
 def _functions(text: str) -> dict[tuple[str, int], tuple[str, Function]]:
     """By name, and by number among those of one name."""
     lines, seen = text.split("\n"), Counter[str]()

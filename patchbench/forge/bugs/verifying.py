@@ -16,7 +16,7 @@ from patchbench.forge.reports import symptoms
 from patchbench.forge.reports.reproducing import Reproducer, Reproduction
 from patchbench.grading.grader import Grader
 from patchbench.tasks.task import Entry, Task, digest
-from patchbench.verdict import Checks
+from patchbench.verdict import Checks, Verdict
 
 # It is part of every id, so that no id means one task in PatchBench 0.1 and another now.
 STANDARD = 2
@@ -34,6 +34,18 @@ class Draft:
     bug: Mapping[str, str]
     masked: bool  # whether the first bug hides the others
     reproduction: Reproduction | None
+
+    def level(self, baseline: Verdict | None = None) -> str:
+        """With no baseline, what screening showed stands in. It can only be too high."""
+        return symptoms.difficulty(len(self.proposal.bugs), self.is_named(baseline), self.masked)
+
+    def is_named(self, baseline: Verdict | None) -> bool:
+        baseline = baseline or Verdict("graded", Checks(self.proposal.bugs[0].failing))
+        script = self.reproduction.code if self.reproduction else ""
+        return all(
+            m.request or symptoms.is_named(m.function, baseline, script)
+            for m in self.proposal.mutations
+        )
 
 
 class Verifier:
@@ -132,9 +144,7 @@ class Verifier:
     def _described(self, task: Task, draft: Draft) -> tuple[Task, list[str]]:
         baseline, mutations = task.baseline, draft.proposal.mutations
         report = symptoms.describe(draft.reproduction, baseline, mutations)
-        script = draft.reproduction.code if draft.reproduction else ""
-        named = all(m.request or symptoms.is_named(m.function, baseline, script) for m in mutations)
-        level = symptoms.difficulty(len(mutations), named, draft.masked)
+        named, level = draft.is_named(baseline), draft.level(baseline)
         origin = {
             **self._target.origin,
             "seed": self._seed,
@@ -145,6 +155,6 @@ class Verifier:
             "mutations": [{"kind": m.kind, "function": m.place, "line": m.line} for m in mutations],
         }
         entry = replace(task.entry, difficulty=level, max_steps=symptoms.STEPS[level])
-        has = (len(mutations) > 1, len(task.bug) > 1, draft.masked, not named, script)
+        has = (len(mutations) > 1, len(task.bug) > 1, draft.masked, not named, draft.reproduction)
         traits = compress(TRAITS, (*has, baseline.failing.probes, task.waived))
         return replace(task, entry=entry, report=report, origin=origin), list(traits)
