@@ -161,7 +161,8 @@ def _chosen(args: argparse.Namespace, index: "TaskIndex", predicted: Collection[
     from patchbench.tasks.lists import read_task_list
 
     named = [*(args.task or ()), *(read_task_list(args.task_list) if args.task_list else ())]
-    in_split = [entry.id for entry in index.entries(args.split or (None if predicted else "core"))]
+    entries = index.with_retired(args.split) if predicted else index.entries(args.split or "core")
+    in_split = [entry.id for entry in entries]
     if predicted:
         if unknown := [name for name in predicted if name not in index]:
             some = f"{counted(len(unknown), 'prediction')}, such as {one_line(unknown[0])}"
@@ -169,9 +170,21 @@ def _chosen(args: argparse.Namespace, index: "TaskIndex", predicted: Collection[
         if not (ids := [name for name in named or in_split if name in predicted]):
             raise InputError(f"{args.predictions} has no prediction for these tasks; check --tasks")
         return ids
+    if args.split and not named:
+        named = _retired_since(args, index)
     if not (ids := named or (index.own_ids if args.tasks and not args.split else in_split)):
         raise InputError(f"there is no task under {args.tasks}")
     return ids
+
+
+def _retired_since(args: argparse.Namespace, index: "TaskIndex") -> list[str]:
+    """The tasks of a run that is taken up, if they have left its split since it began."""
+    from patchbench.evaluation.folder import PLAN, read_run
+    from patchbench.tasks.index import RETIRED
+
+    begun = read_run(args.out).plan.tasks if Path(args.out, PLAN).is_file() else ()
+    ids = [task.id for task in begun]
+    return ids if any(index.entry(name).split == RETIRED for name in ids if name in index) else []
 
 
 def _tasks(args: argparse.Namespace, predicted: Collection[str]) -> tuple[TaskFacts, ...]:
@@ -179,8 +192,9 @@ def _tasks(args: argparse.Namespace, predicted: Collection[str]) -> tuple[TaskFa
 
     index = open_index(args.tasks)
     facts = []
+    in_split = {entry.id for entry in index.with_retired(args.split)} if args.split else ()
     for entry in map(index.entry, dict.fromkeys(_chosen(args, index, predicted))):
-        if args.split and entry.split != args.split:
+        if args.split and entry.id not in in_split:
             raise InputError(f"{entry.id} is in {entry.split}, not {args.split}; leave out --split")
         fingerprint, program = index.fingerprint(entry.id), entry.program or entry.id
         facts.append(TaskFacts(entry.id, fingerprint, program, entry.difficulty, entry.category))

@@ -67,7 +67,8 @@ def _list(args: argparse.Namespace) -> int:
     if args.no_builtin and args.tasks is None:
         raise InputError("--no-builtin leaves no task to list; add --tasks DIR")
     index = open_index(args.tasks)
-    entries, own = index.entries(args.split), set(index.own_ids)
+    entries = index.with_retired(args.split) if args.run_folder else index.entries(args.split)
+    own = set(index.own_ids)
     if args.no_builtin:
         entries = [entry for entry in entries if entry.id in own]
     if args.run_folder or args.solve_rate:

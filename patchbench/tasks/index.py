@@ -186,6 +186,13 @@ class TaskIndex:
             raise NotFoundError(f"there is no split {split!a:.80}; the splits are {known}")
         return self._splits[split]
 
+    def with_retired(self, split: str | None = None) -> Sequence[Entry]:
+        """Also those that have left the split, for a caller that has a list or a run of its own."""
+        if split == RETIRED:
+            return self.entries(split)
+        programs = {e.program for e, _ in _catalog().values() if split in (None, e.split)}
+        return [*self.entries(split), *(e for e, _ in _retired().values() if e.program in programs)]
+
     def entry_at(self, split: str, index: int) -> Entry:
         entries = self.entries(split)
         if not 0 <= index < len(entries):

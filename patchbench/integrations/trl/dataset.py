@@ -80,7 +80,8 @@ def make_dataset(
         raise InputError(f"solve_rate is (low, high), each from 0 to 1, not {solve_rate!r}")
     datasets = require("datasets", "trl")
     index = open_index(tasks)
-    entries = index.entries(split)
+    chosen = task_list is not None or solve_rate is not None
+    entries = index.with_retired(split) if chosen else index.entries(split)
     if task_list is not None:
         listed = set(read_task_list(task_list))
         if not (entries := [entry for entry in entries if entry.id in listed]):
