@@ -209,13 +209,14 @@ class BugPlanter:
 
     def _draft(self, proposal: Proposal) -> _Candidate:
         if known := self._journal.get(_key(f"draft {self._seed}", proposal.key)):
-            return _Candidate(proposal, known)
+            return _Candidate(proposal.narrowed(known.get("bugs", proposal.key)), known)
         try:
             draft = self._verifier.draft(proposal)
         except UnsoundTaskError as error:
             return _Candidate(proposal, {"dropped": str(error)})
-        facts = {"script": draft.reproduction is not None, "level": draft.level()}
-        return _Candidate(proposal, facts, draft)
+        script = draft.reproduction is not None
+        facts = {"bugs": draft.proposal.key, "script": script, "level": draft.level()}
+        return _Candidate(draft.proposal, facts, draft)
 
     def _graded(self, drafts: Iterable[_Candidate]) -> Iterator[_Candidate]:
         ids = set()

@@ -6,11 +6,20 @@ from dataclasses import dataclass
 
 from patchbench.forge.bugs.mutations import Mutation, chance
 from patchbench.forge.bugs.screening import Caught
+from patchbench.forge.reports.symptoms import is_named
+from patchbench.verdict import Checks, Verdict
 
-_ALONE = 0.7  # the share of bugs that make a task of their own at once
-_FOLLOWERS = (2, 2, 3)  # that a chain gets, if there are so many
-_MOST_CHAINS = 6  # that one bug is tried in
-_LATER_ROUNDS = 3
+_ALONE = 0.6  # the share of bugs that make a task of their own at once
+_FOLLOWERS = 4  # that a chain gets, if there are so many
+_MOST_CHAINS = 4  # that one bug is tried in
+_QUIET_FOLLOWERS = (2, 2, 1, 0, 0)  # that a chain needs, round by round
+# What is missing, or wrong only at an edge, is read over more often than what is plainly wrong.
+_QUIET_KINDS = {
+    "dropped_guard", "dropped_condition", "dropped_call", "dropped_argument", "missed_update",
+    "wrong_boundary", "truthiness_for_none", "off_by_one", "stale_state", "shared_state",
+    "early_update", "conditional_update", "disagreeing_unit", "disagreeing_ownership",
+    "disagreeing_error",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,11 @@ class Proposal:
     def key(self) -> str:
         return " ".join(mutation.key for mutation in self.mutations)
 
+    def narrowed(self, key: str) -> "Proposal":
+        """With only the bugs of the proposal that has this key."""
+        kept = tuple(bug for bug in self.bugs if bug.mutation.key in key.split())
+        return Proposal(kept, self.is_chain)
+
 
 def propose(
     caught: Iterable[Caught], split_of: Callable[[str], str], seed: int
@@ -41,13 +55,13 @@ def propose(
         else:
             later.append(bug)
         pool = pools[split_of(bug.mutation.place)]
-        yield from chains.around(bug, pool)
+        yield from chains.around(bug, pool, _QUIET_FOLLOWERS[0])
         pool.append(bug)
 
     yield from (Proposal((bug,)) for bug in later)
-    for _ in range(_LATER_ROUNDS):
+    for least in _QUIET_FOLLOWERS[1:]:
         for pool in pools.values():
-            yield from (chain for bug in pool for chain in chains.around(bug, pool))
+            yield from (chain for bug in pool for chain in chains.around(bug, pool, least))
     # Where no test runs two functions, bugs can still share a task.
     for pool in pools.values():
         while pool:
@@ -63,22 +77,24 @@ class _Chains:
         self._uses: Counter[Caught] = Counter()
         self._pairs: set[frozenset[Caught]] = set()  # Two chains never share two bugs.
 
-    def around(self, bug: Caught, pool: Sequence[Caught]) -> Iterator[Proposal]:
-        """A chain that this bug leads, and one in which it follows."""
-        yield from self._grown([bug], pool)
+    def around(self, bug: Caught, pool: Sequence[Caught], least: int) -> Iterator[Proposal]:
+        """A chain that this bug leads, and one in which it follows. Each has `least` quiet ones."""
+        yield from self._grown([bug], pool, least)
         leaders = [other for other in pool if self._may_follow(bug, [other])]
-        for leader in self._least_used(leaders, bug)[:1]:
-            yield from self._grown([leader, bug], pool)
+        leaders.sort(key=lambda other: (-len(other.likely_failing), self._turn(other, bug)))
+        for leader in leaders[:1]:
+            yield from self._grown([leader, bug], pool, least)
 
-    def _grown(self, chain: list[Caught], pool: Sequence[Caught]) -> Iterator[Proposal]:
-        lot = chance(self._seed, "size", chain[-1].mutation.key)
-        candidates = [bug for bug in pool if self._may_follow(bug, chain)]
-        for bug in self._least_used(candidates, chain[-1]):
-            if len(chain) <= _FOLLOWERS[int(lot * len(_FOLLOWERS))] and self._may_follow(
-                bug, chain
-            ):
+    def _grown(self, chain: list[Caught], pool: Sequence[Caught], least: int) -> Iterator[Proposal]:
+        leader = chain[0]
+
+        def turn(bug: Caught) -> tuple[object, ...]:
+            return _loudness(bug, leader), self._turn(bug, chain[-1])
+
+        for bug in sorted((bug for bug in pool if self._may_follow(bug, chain)), key=turn):
+            if len(chain) <= _FOLLOWERS and self._may_follow(bug, chain):
                 chain.append(bug)
-        if len(chain) > 1:
+        if len(chain) > 1 and sum(_loudness(bug, leader) <= 1 for bug in chain[1:]) >= least:
             self._uses.update(chain)
             self._pairs.update(frozenset((a, b)) for a in chain for b in chain if a is not b)
             yield Proposal(tuple(chain), is_chain=True)
@@ -92,11 +108,15 @@ class _Chains:
             and all(frozenset((bug, other)) not in self._pairs for other in chain)
         )
 
-    def _least_used(self, bugs: Iterable[Caught], beside: Caught) -> list[Caught]:
-        def turn(bug: Caught) -> tuple[int, float]:
-            return self._uses[bug], chance(self._seed, bug.mutation.key, beside.mutation.key)
+    def _turn(self, bug: Caught, beside: Caught) -> tuple[int, float]:
+        return self._uses[bug], chance(self._seed, bug.mutation.key, beside.mutation.key)
 
-        return sorted(bugs, key=turn)
+
+def _loudness(bug: Caught, leader: Caught) -> int:
+    """How likely it is to be noticed by someone who is only after the leader."""
+    mutation = bug.mutation
+    named = is_named(mutation.function, Verdict("graded", Checks(bug.failing)))
+    return (mutation.kind not in _QUIET_KINDS) + (mutation.path == leader.mutation.path) + named
 
 
 def _apart(a: Caught, b: Caught) -> bool:

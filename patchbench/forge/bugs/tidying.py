@@ -110,6 +110,8 @@ def _reads_in(text: str) -> Counter[str]:
             reads[node.id] += isinstance(node.ctx, ast.Load)
         elif isinstance(node, ast.Attribute):
             reads[node.attr] += isinstance(node.ctx, ast.Load)
+        elif isinstance(node, ast.Subscript) and isinstance(node.value, ast.Attribute):
+            reads[node.value.attr] -= not isinstance(node.ctx, ast.Load)  # `self.x[k] = v`
         elif isinstance(node, ast.alias):
             reads[node.name] += 1
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):

@@ -9,7 +9,7 @@ from patchbench.building.recording import build_task
 from patchbench.errors import UnsoundTaskError
 from patchbench.forge.bugs.mutations import Mutation, chance, plant
 from patchbench.forge.bugs.proposals import Proposal
-from patchbench.forge.bugs.screening import Screener, unsound
+from patchbench.forge.bugs.screening import Caught, Screener, unsound
 from patchbench.forge.bugs.target import TRAITS, TargetProject
 from patchbench.forge.bugs.tidying import Tidier
 from patchbench.forge.reports import symptoms
@@ -22,7 +22,7 @@ from patchbench.verdict import Checks, Verdict
 STANDARD = 2
 # A bug is confirmed on every visible test, unless the suite takes longer than this.
 _WHOLE_SUITE_SECONDS = 7
-_SHARED_TESTS = 24
+_TESTS_A_BUG = 8
 _UNMASKED_KEPT = 0.25
 
 
@@ -37,15 +37,16 @@ class Draft:
 
     def level(self, baseline: Verdict | None = None) -> str:
         """With no baseline, what screening showed stands in. It can only be too high."""
-        return symptoms.difficulty(len(self.proposal.bugs), self.is_named(baseline), self.masked)
+        return symptoms.difficulty(self.named(baseline), self.masked)
 
-    def is_named(self, baseline: Verdict | None) -> bool:
+    def named(self, baseline: Verdict | None) -> list[bool]:
+        """For each bug, whether what the agent first sees names its function."""
         baseline = baseline or Verdict("graded", Checks(self.proposal.bugs[0].failing))
         script = self.reproduction.code if self.reproduction else ""
-        return all(
-            m.request or symptoms.is_named(m.function, baseline, script)
+        return [
+            bool(m.request) or symptoms.is_named(m.function, baseline, script)
             for m in self.proposal.mutations
-        )
+        ]
 
 
 class Verifier:
@@ -64,35 +65,40 @@ class Verifier:
         self._screener, self._tidier, self._reproducer = screener, tidier, reproducer
 
     def draft(self, proposal: Proposal) -> Draft:
+        """Of a chain, it may keep only some bugs."""
+        masked = self._masked(proposal) if proposal.is_chain else None
+        if proposal.is_chain and not masked and chance(self._seed, proposal.key) > _UNMASKED_KEPT:
+            raise UnsoundTaskError("its bugs all show at once")
+        proposal = masked or proposal
         mutations = proposal.mutations
-        masked = proposal.is_chain and self._is_masked(proposal)
         planted = plant(self._target.project.reference, mutations)
         bug = self._tidier.tidy(planted, remove_helpers=any(m.request for m in mutations))
         places = [re.findall(r"\w+", m.place.removesuffix(".py")) for m in mutations]
         secret = {words[-1] for words in places} | {m.path.split("/")[-1][:-3] for m in mutations}
         reproduction = self._reproducer.reproduce(bug, mutations[0].places, secret)
-        return Draft(proposal, bug, masked, reproduction)
+        return Draft(proposal, bug, masked is not None, reproduction)
 
-    def _is_masked(self, chain: Proposal) -> bool:
-        """Whether the tests that the later bugs fail read as they do with the first one alone."""
-        share = _SHARED_TESTS // (len(chain.bugs) - 1)
-        samples = (sorted(bug.failing)[:: -(-len(bug.failing) // share)] for bug in chain.bugs[1:])
+    def _masked(self, chain: Proposal) -> Proposal | None:
+        """The chain without the later bugs that show, or None if they all do.
+
+        A bug shows if a test that it fails reads otherwise than with the first bug alone.
+        """
+        first, *rest = chain.bugs
+        samples = (sorted(bug.failing)[:: -(-len(bug.failing) // _TESTS_A_BUG)] for bug in rest)
         tests = Checks(frozenset().union(*samples))
 
-        def symptoms_of(*bugs: Mutation) -> dict[str, str]:
-            run = self._screener.run(bugs, tests)
+        def symptoms_of(*bugs: Caught) -> set[tuple[str, str]]:
+            run = self._screener.run([bug.mutation for bug in bugs], tests)
             if run.status != "graded":
                 raise UnsoundTaskError("loops or crashes")
-            return {name: failure.summary for name, failure in run.failures.items()}
+            return {(name, failure.summary) for name, failure in run.failures.items()}
 
-        first, *rest = chain.mutations
-        together = symptoms_of(first, *rest)
-        masked = together == symptoms_of(first)
-        if not masked and chance(self._seed, "unmasked", chain.key) > _UNMASKED_KEPT:
-            raise UnsoundTaskError("its bugs all show at once")
-        if not together or symptoms_of(*rest) in ({}, together):
+        alone = symptoms_of(first)
+        while rest and (differing := {name for name, _ in alone ^ symptoms_of(first, *rest)}):
+            rest = [bug for bug in rest if differing.isdisjoint(bug.failing)][: len(rest) - 1]
+        if rest and symptoms_of(*rest) in (set(), alone):
             raise UnsoundTaskError("mending its first bug does not change the symptom")
-        return masked
+        return Proposal((first, *rest), is_chain=True) if rest else None
 
     def task(self, draft: Draft) -> tuple[Task, list[str]]:
         """The task, and which of the TRAITS it has."""
@@ -144,7 +150,7 @@ class Verifier:
     def _described(self, task: Task, draft: Draft) -> tuple[Task, list[str]]:
         baseline, mutations = task.baseline, draft.proposal.mutations
         report = symptoms.describe(draft.reproduction, baseline, mutations)
-        named, level = draft.is_named(baseline), draft.level(baseline)
+        named, level = all(draft.named(baseline)), draft.level(baseline)
         origin = {
             **self._target.origin,
             "seed": self._seed,

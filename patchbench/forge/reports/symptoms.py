@@ -10,6 +10,7 @@ from patchbench.forge.reports.reproducing import Reproduction
 from patchbench.verdict import Verdict
 
 STEPS = {"easy": 5, "medium": 8, "hard": 12}
+_UNSEEN_IF_HARD = 2
 # By whether the broken code raises, and whether the right code does.
 _OPENINGS = {
     (False, False): "I get a wrong result from this:",
@@ -38,9 +39,11 @@ def _words(text: str) -> str:
     return f" {' '.join(re.findall(r'[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+', text)).lower()} "
 
 
-def difficulty(bugs: int, named: bool, masked: bool) -> str:
-    """`named`: the failures name the place of every bug. `masked`: one shows only after another."""
-    return "hard" if masked else "easy" if bugs == 1 and named else "medium"
+def difficulty(named: Sequence[bool], masked: bool) -> str:
+    """`named`: for each bug, whether the failures name it. `masked`: the first hides the rest."""
+    if masked and named[1:].count(False) >= _UNSEEN_IF_HARD:
+        return "hard"
+    return "easy" if len(named) == 1 and named[0] else "medium"
 
 
 def describe(
