@@ -7,7 +7,7 @@ from itertools import compress
 
 from patchbench.building.recording import build_task
 from patchbench.errors import UnsoundTaskError
-from patchbench.forge.bugs.mutations import Mutation, chance, plant
+from patchbench.forge.bugs.mutations import chance, plant
 from patchbench.forge.bugs.proposals import Proposal
 from patchbench.forge.bugs.screening import Caught, Screener, unsound
 from patchbench.forge.bugs.target import TRAITS, TargetProject
