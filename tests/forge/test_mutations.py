@@ -8,13 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import patchbench
+from patchbench.forge.bugs.codebase import Codebase
+from patchbench.forge.bugs.finding import blends_in, find_mutations
 from patchbench.forge.bugs.kinds import KINDS
-from patchbench.forge.bugs.mutations import find_mutations, plant, shuffled
+from patchbench.forge.bugs.mutations import plant, shuffled
 from patchbench.syntax import outermost, parse
+from patchbench.tasks.task import Project
 
-DOCUMENTED = '"""Return twice the sum of both."""\n    '
 EXAMPLES = {
-    "wrong_boundary": ("return a  <  b  # why", "return a  <=  b  # why"),
+    "wrong_boundary": ("return a  <  b", "return a  <=  b"),
     "flipped_comparison": ("return a not in b", "return a in b"),
     "wrong_operator": ("return (a // b)", "return (a / b)"),
     "off_by_one": ("return range(a + 1)", "return range(a)"),
@@ -35,10 +37,6 @@ EXAMPLES = {
     "dropped_argument": ("return sorted(a, key=b)", "return sorted(a)"),
     "wrong_loop_exit": ("for x in a:\n        break", "for x in a:\n        continue"),
     "wrong_exception": ("raise KeyError(a)", "raise IndexError(a)"),
-    "emptied_function": (
-        f"{DOCUMENTED}# add first\n    c = a + b\n    return 2 * c",
-        f"{DOCUMENTED}raise NotImplementedError",
-    ),
 }
 
 
@@ -48,8 +46,9 @@ def program(body):
 
 
 def mutants(text, kind=None):
-    found = (m for m in find_mutations("m.py", text) if kind in (None, m.kind))
-    return [plant({"m.py": text}, [mutation])["m.py"] for mutation in found]
+    codebase = Codebase(Project({"m.py": text}, {}))
+    found = (m for m in find_mutations(codebase) if kind in (None, m.kind))
+    return [plant({"m.py": text}, [m])["m.py"] for m in found if blends_in(m, codebase)]
 
 
 @pytest.mark.parametrize("kind", [kind.__name__ for kind in KINDS])
@@ -79,6 +78,19 @@ def test_a_line_does_not_outgrow_the_file():
     assert len(mutants(f"def f(a):\n{line[:-1]}\n", "wrong_boundary")) == 1
 
 
+@pytest.mark.parametrize(
+    ("body", "left_alone"),
+    [
+        ("return a < b  # strictly", True),
+        ("# Strictly less.\n    return a < b", True),
+        ("if a < b:\n        # Strictly less.\n        g()", True),
+        ("# About g.\n    g()\n\n    return a < b", False),
+    ],
+)
+def test_code_that_a_comment_explains_is_left_alone(body, left_alone):
+    assert (mutants(program(body), "wrong_boundary") == []) is left_alone
+
+
 def test_a_file_that_does_not_parse_has_no_mutations():
     assert mutants("def f(:\n") == []
 
@@ -86,19 +98,20 @@ def test_a_file_that_does_not_parse_has_no_mutations():
 @pytest.fixture(scope="module")
 def real():
     text = (Path(patchbench.__file__).parent / "forge" / "checks/scenarios.py").read_text("utf-8")
-    return text, list(find_mutations("m.py", text))
+    return text, find_mutations(Codebase(Project({"m.py": text}, {})))
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(st.data())
-def test_a_mutation_changes_exactly_the_function_that_it_names(real, data):
+def test_a_mutation_changes_exactly_the_functions_that_it_names(real, data):
     text, mutations = real
     mutation = data.draw(st.sampled_from(mutations))
     before, after = (
         {name: ast.dump(node) for name, node in outermost(ast.parse(source))}
         for source in (text, plant({"m.py": text}, [mutation])["m.py"])
     )
-    assert [name for name in before if before[name] != after[name]] == [mutation.function]
+    changed = {f"m.py::{name}" for name in before if before[name] != after[name]}
+    assert changed == mutation.places
 
 
 def test_the_seed_alone_decides_the_order(real):

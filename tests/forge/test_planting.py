@@ -1,9 +1,11 @@
 import pytest
 
 from patchbench.building.recording import record_reference
-from patchbench.forge.bugs.mutations import find_mutations
-from patchbench.forge.bugs.planting import BugPlanter, TargetProject
+from patchbench.forge.bugs.codebase import Codebase
+from patchbench.forge.bugs.finding import find_mutations
+from patchbench.forge.bugs.planting import BugPlanter
 from patchbench.forge.bugs.screening import Screener
+from patchbench.forge.bugs.target import TargetProject
 from patchbench.forge.journal import Journal
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.task import Project, ReferenceRecord, SuiteSettings
@@ -29,7 +31,7 @@ def test_a_bug_that_only_a_guard_fails_makes_no_task(tmp_path):
     settings = SuiteSettings(tests=("test_code.py",))
     project = Project({"buggy_code.py": SOURCE}, {"test_code.py": TESTS}, {}, PROBES, settings)
     record, _ = record_reference(shared_grader(), project)
-    target = TargetProject("cents", project, record, lambda mutation: "mine")
+    target = TargetProject("cents", project, record, lambda place: "mine")
     smith = BugPlanter(shared_grader(), target, 0, Journal(tmp_path / "cents", "cents"))
     tasks = list(smith.tasks())
     assert tasks
@@ -42,8 +44,8 @@ def test_a_bug_that_only_a_guard_fails_makes_no_task(tmp_path):
     [("a", 60, 0), ("ab", 60, 1), ("ab", 3, 0), ("c", 3, 1), ("", 3, 2)],
 )
 def test_bugs_that_make_slow_steps_come_later(tests, seconds, cost):
-    mutation, *_ = find_mutations("buggy_code.py", SOURCE)
+    project = Project({"buggy_code.py": SOURCE}, {})
+    mutation, *_ = find_mutations(Codebase(project))
     coverage = {mutation.place: Checks(frozenset(tests))}
     record = ReferenceRecord(Checks(frozenset("abc")), {}, coverage=coverage, seconds=seconds)
-    project = Project({"buggy_code.py": SOURCE}, {})
     assert Screener(shared_grader(), project, record, slow=frozenset("c")).cost(mutation) == cost

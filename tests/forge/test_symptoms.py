@@ -1,9 +1,10 @@
 import pytest
 
-from patchbench.failure import Failure
-from patchbench.forge.bugs import symptoms
 from patchbench.forge.bugs.mutations import Mutation
 from patchbench.forge.bugs.scope import Splice
+from patchbench.forge.reports import symptoms
+from patchbench.forge.reports.playing import Outcome
+from patchbench.forge.reports.reproducing import Reproduction
 from patchbench.verdict import Checks, Verdict
 
 
@@ -29,18 +30,56 @@ def test_a_place_is_named_by_a_test_name_or_the_failure_text(function, test, out
     assert symptoms.is_named(function, failure(test, output)) is named
 
 
-def test_difficulty_follows_from_the_number_of_bugs_and_the_naming():
-    levels = [symptoms.difficulty(bugs, named) for bugs in (1, 3) for named in (True, False)]
-    assert levels == ["easy", "medium", "medium", "hard"]
+@pytest.mark.parametrize(
+    ("named", "masked", "level"),
+    [
+        ([True], False, "easy"),
+        ([False], False, "medium"),
+        ([True, True], False, "medium"),
+        ([False, False, False], False, "medium"),
+        ([False, False, True], True, "medium"),
+        ([True, False, False], True, "hard"),
+    ],
+)
+def test_a_task_is_hard_when_two_bugs_are_masked_and_unnamed(named, masked, level):
+    assert symptoms.difficulty(named, masked) == level
 
 
-def test_a_description_gives_symptoms_and_an_example_that_names_no_place():
-    failures = (
-        Failure("assertion", got="'total'", expected="3"),
-        Failure("assertion", got="[1]", expected="[1, 2]"),
-        Failure("exception", "'total'", "KeyError"),
-    )
-    text = symptoms.describe(failure("t.py::test_total", "", failures), [bug("Cart.total")])
-    assert "1 visible test fails: some results are wrong; it raises KeyError" in text
-    assert "`[1]` and `[1, 2]`" in text
-    assert "total" not in text
+def described(actual, expected, code="print(f())\n"):
+    script = Reproduction(code, actual, expected)
+    return symptoms.describe(script, failure("t.py::test_a"), [bug("Cart.total")])
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected", "lines"),
+    [
+        (Outcome("value", "[1]"), Outcome("value", "[1, 2]"), "Expected: [1, 2]\nActual: [1]\n"),
+        (
+            Outcome("raises", "KeyError", "'tax'"),
+            Outcome("unseen"),
+            "Expected: no exception\nActual: raises KeyError: 'tax'\n",
+        ),
+        (
+            Outcome("value", "3"),
+            Outcome("raises", "ValueError", "too many"),
+            "Expected: raises ValueError\nActual: 3\n",
+        ),
+    ],
+)
+def test_a_report_says_what_came_and_what_was_expected(actual, expected, lines):
+    assert f"```python\nprint(f())\n```\n\n{lines}" in described(actual, expected)
+
+
+def test_a_message_that_names_the_place_is_left_out():
+    text = described(Outcome("raises", "TypeError", "total() needs one"), Outcome("value", "3"))
+    assert "Actual: raises TypeError\n" in text
+
+
+def test_a_script_cannot_close_its_own_fence():
+    text = described(Outcome("value", "1"), Outcome("value", "2"), 'f("```")\n')
+    assert '````python\nf("```")\n````' in text
+
+
+def test_with_no_script_the_report_gives_a_command_that_a_shell_reads_as_meant():
+    text = symptoms.describe(None, failure("t.py::test_a[$(x) y]"), [bug("Cart.total")])
+    assert "python -m pytest 't.py::test_a[$(x) y]'\n" in text

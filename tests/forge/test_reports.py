@@ -1,0 +1,103 @@
+"""The script in a report is run here by a plain Python, on the broken and on the right code."""
+
+import random
+import re
+import subprocess
+import sys
+
+import pytest
+
+from patchbench.building.recording import record_reference
+from patchbench.forge.reports.examples import find_examples
+from patchbench.grading.grader import shared_grader
+from patchbench.tasks.index import open_index
+from patchbench.tasks.task import Project, SuiteSettings
+
+REPORT = re.compile(r"^(`{3,})python\n(.*?)^\1\n\nExpected: (.*?)\nActual: (.*?)\n\n", re.S | re.M)
+
+
+def shown(script, sources, folder):
+    for path, text in sources.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text, encoding="utf-8")
+    command = [sys.executable, "-B", "-S", "-X", "utf8", "-c", script]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+
+
+def scripted_tasks():
+    index = open_index()
+    ids = [entry.id for entry in index.entries("train")]
+    tasks = map(index.load, random.Random(0).sample(ids, 40))
+    return [(task, found) for task in tasks if (found := REPORT.search(task.report))]
+
+
+def test_a_report_shows_what_it_says_on_the_broken_and_on_the_right_code(tmp_path):
+    scripted = scripted_tasks()
+    assert len(scripted) >= 32
+    for task, found in scripted:
+        _, script, expected, actual = found.groups()
+        for sources, said in (task.reference, expected), (task.sources, actual):
+            done = shown(script, sources, tmp_path / task.id)
+            if said.startswith("raises "):
+                error = re.findall(r"^[\w.]+(?=:|$)", done.stderr, re.M)[-1]
+                assert error.split(".")[-1] == said.split()[1].rstrip(":"), task.id
+            else:
+                assert done.returncode == 0, task.id
+                assert said in ("no exception", done.stdout.strip()), task.id
+
+
+def test_a_script_is_short_and_uses_nothing_private():
+    for task, found in scripted_tasks():
+        assert not re.search(r"\._[a-z]|import _|pytest", found[2]), task.id
+        assert found[2].count("\n") <= 40, task.id
+
+
+TESTS = b"""
+import pytest
+from tally import Tally, luck
+
+@pytest.fixture
+def tally():
+    return Tally()
+
+@pytest.mark.parametrize("n", [2])
+def test_add(tally, n):
+    tally.add(n)
+    assert tally.total == n
+
+def test_luck():
+    assert 0 <= luck() < 1
+"""
+HIDDEN = b"from tally import Tally\ndef test_secret():\n    assert Tally().add(987) is None\n"
+SOURCE = """
+import random
+
+class Tally:
+    total = 0
+
+    def add(self, n):
+        self.total += n
+
+def luck():
+    return random.random()
+"""
+
+
+@pytest.fixture(scope="module")
+def examples():
+    settings = SuiteSettings(tests=("test_tally.py",), hidden_tests=("test_more.py",))
+    files = {"test_tally.py": TESTS}, {"test_more.py": HIDDEN}
+    project = Project({"tally.py": SOURCE}, *files, settings=settings)
+    record, _ = record_reference(shared_grader(), project)
+    assert record.checks.hidden
+    return find_examples(shared_grader(), project, record.checks.visible)
+
+
+def test_a_test_becomes_a_script_with_its_fixtures_and_parameters(examples):
+    [example] = [each for each in examples if "n = 2" in each.text]
+    assert "tally = Tally()\ntally.add(n)\ntally.total\n" in example.text
+    assert ("value", "2", "") in example.outcomes
+
+
+def test_no_example_comes_from_a_hidden_test_or_depends_on_chance(examples):
+    assert not any("987" in each.text or "luck" in each.text for each in examples)

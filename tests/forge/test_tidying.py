@@ -1,0 +1,66 @@
+"""A planted bug is tidied, or refused if it would still show."""
+
+import pytest
+
+from patchbench.errors import UnsoundTaskError
+from patchbench.forge.bugs.tidying import Tidier
+
+
+def tidied(text, right, wrong, tested=()):
+    assert right in text
+    return Tidier({"m.py": text}, tested).tidy({"m.py": text.replace(right, wrong)})["m.py"]
+
+
+def function(body):
+    return f"def f(a, b):\n    {body}\n"
+
+
+def test_a_bug_with_no_mark_is_kept_as_it_is():
+    assert tidied(function("return a < b"), "<", "<=") == function("return a <= b")
+
+
+def test_an_import_that_the_bug_orphans_is_removed():
+    text = "from math import ceil, floor\n\n\n" + function("return ceil(a) + floor(b)")
+    assert tidied(text, "floor(b)", "b") == "from math import ceil\n\n\n" + function(
+        "return ceil(a) + b"
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "right", "wrong"),
+    [
+        ("return a - b", "- b", "- a"),
+        ("return sorted(a, key=b)", ", key=b", ""),
+        ("c = a + 1\n    return a * b * c", " * c", ""),
+        ("return (a and b) + b + a", "a and b", "a"),
+        ("return g(a) if b else h(a)", "h(a)", "g(a)"),
+        ("if b:\n        return a + 1\n    return a", " + 1", ""),
+        ("c = g(a)\n    c += b\n    return c", "+=", "="),
+        ("for x in a:\n        if g(x, b):\n            break", "break", "continue"),
+        ("return [x for x in a if x], b", " if x", ""),
+        ("c = []\n    c.append(a)\n    return c, b", "c, b", "a, b"),
+    ],
+)
+def test_a_bug_that_leaves_a_mark_is_refused(body, right, wrong):
+    with pytest.raises(UnsoundTaskError, match=r"a mark|a finding"):
+        tidied(function(body), right, wrong)
+
+
+def test_a_finding_that_only_ruff_knows_is_refused():
+    with pytest.raises(UnsoundTaskError, match="a finding of ruff's"):
+        tidied(function("return a != b and not a > 3 * b"), "not a > 3 * b", "not a == 3 * b")
+
+
+def test_a_mark_that_the_author_left_does_not_count():
+    text = "import os\n\n\ndef f(a, b, unused):\n    return a < b\n"
+    assert tidied(text, "<", "<=") == text.replace("<", "<=")
+
+
+@pytest.mark.parametrize(
+    ("definition", "use"), [("def _cap(a):\n    return a\n", "_cap(a)"), ("_cap = 3\n", "a + _cap")]
+)
+def test_a_bug_that_orphans_a_definition_is_refused_unless_the_tests_use_it(definition, use):
+    text = f"{definition}\n\n" + function(f"return {use}, b")
+    with pytest.raises(UnsoundTaskError, match="unused"):
+        tidied(text, f"return {use}", "return a")
+    assert definition in tidied(text, f"return {use}", "return a", tested={"_cap"})
