@@ -54,7 +54,9 @@ def test_an_item_waits_until_the_set_has_room_for_it():
 
 
 def test_a_function_that_differs_only_in_names_and_values_stays_out_of_a_second_split():
-    body = "def {0}({1}):\n    t = 0\n    for x in {1}:\n        if x {2}:\n            t += g(x, 1)\n"
+    body = (
+        "def {0}({1}):\n    t = 0\n    for x in {1}:\n        if x {2}:\n            t += g(x, 1)\n"
+    )
     body += "    return t, len({1})\n"
     sources = {
         "a.py": body.format("gains", "xs", "> 0") + "def get(self):\n    return self.x\n",
