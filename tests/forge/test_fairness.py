@@ -2,11 +2,13 @@
 
 import json
 import shutil
+from unittest.mock import patch
 
 import pytest
 
 from patchbench.building.recording import record_reference
 from patchbench.cli import main
+from patchbench.forge.bugs import spread
 from patchbench.forge.bugs.planting import BugPlanter
 from patchbench.forge.bugs.target import TargetProject
 from patchbench.forge.journal import Journal
@@ -40,7 +42,8 @@ def without_the_guard(folder, *, specified=False):
     project = read_project(folder)
     record, _ = record_reference(shared_grader(), project)
     target = TargetProject("fees", project, record, lambda _: "mine", specified=specified)
-    tasks = BugPlanter(shared_grader(), target, 0, Journal()).tasks()
+    with patch.object(spread, "EASY_SHARE", 1):  # With one function, no task is harder.
+        tasks = list(BugPlanter(shared_grader(), target, 0, Journal()).tasks())
     return record, next(t for t in tasks if t.bug == {"fees.py": RIGHT.replace(GUARD, "")})
 
 

@@ -153,7 +153,7 @@ def test_an_option_goes_with_its_branches_helpers_imports_and_documentation():
         WORDS.replace(":param strip:", ":param other:"),
         WORDS.replace("def count", "def _count"),
         WORDS + "\n\ndef bare_count(text):\n    return count(text, strip=True)\n",
-        WORDS.replace("    if strip:", "    # With strip, commas go.\n    if strip:"),
+        WORDS.replace("    words = text", "    # With strip, commas go.\n    words = text"),
     ],
     ids=["undocumented", "private", "passed by other code", "named in a comment"],
 )

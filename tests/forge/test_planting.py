@@ -17,9 +17,7 @@ class Cents:
         self.amount = amount
 
     def __eq__(self, other):
-        if other == self.amount:
-            return True
-        return False
+        return other is not None and other == self.amount
 """
 TESTS = b"from buggy_code import Cents\ndef test_equal(): assert Cents(5) == 5\n"
 PROBES = (

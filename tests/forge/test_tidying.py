@@ -16,7 +16,7 @@ def function(body):
 
 
 def test_a_bug_with_no_mark_is_kept_as_it_is():
-    assert tidied(function("return a < b"), "<", "<=") == function("return a <= b")
+    assert tidied(function("return a < 2 * b"), "<", "<=") == function("return a <= 2 * b")
 
 
 def test_an_import_that_the_bug_orphans_is_removed():

@@ -179,12 +179,22 @@ def _undocumented(text: str, node: cst.FunctionDef, name: str) -> tuple[str, lis
         for pattern in (entry, paragraph):
             said += [found[0].strip("\n") for found in re.finditer(pattern, after, re.MULTILINE)]
             after = re.sub(pattern, "", after, flags=re.MULTILINE)
-        text = text.replace(before, after, 1)
+        text = text.replace(before, _closed_up(after) if said else after, 1)
         if word.search(after):
             raise UnfoldableError
     if any(word.search(n.value) for n in descendants(node) if isinstance(n, cst.Comment)):
         raise UnfoldableError
     return text, said
+
+
+def _closed_up(docstring: str) -> str:
+    """Without blank lines at its end, and on one line if no more is left."""
+    body, quotes = docstring[:-3], docstring[-3:]
+    text, _, margin = body.rpartition("\n")
+    if margin.strip():
+        return docstring
+    text = text.rstrip()
+    return f"{text}\n{margin}{quotes}" if "\n" in text or text[-1] in "\"'" else text + quotes
 
 
 def _edits(function: Function, text: str) -> Iterator[Splice]:
