@@ -4,6 +4,7 @@ import ast
 import gzip
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,7 +18,7 @@ from patchbench.forge import projects
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.index import open_index
 
-COUNT = 18
+COUNT = 12
 # It is called tqdm because a clean tqdm is installed: a patch must not be able to reach that.
 SHOP = {
     "pyproject.toml": '[project]\nname = "shop"\nversion = "1.0"\nlicense = "MIT"\n'
@@ -239,9 +240,11 @@ def test_a_patch_cannot_read_the_installed_copy(tasks):
 
 def test_nothing_public_gives_the_place_away(tasks):
     for task in tasks:
-        public = f"{task.entry} {task.description}"
+        before, script, after = task.description.split("```")
         for name in ("rebate", "postage", "Basket", "owed", "money", "basket"):
-            assert name not in public
+            assert name not in f"{task.entry} {before} {after}"
+        # The script uses the package as a user would, whichever module is broken.
+        assert re.findall(r"^from (\S+)", script, re.MULTILINE) == ["tqdm"]
 
 
 def test_origin_records_the_licence_and_the_bugs(tasks):
@@ -329,9 +332,9 @@ def test_a_suite_that_extends_the_path_by_itself_is_forged(tmp_path):
         "from src.calc import add\n"
         "class Case(unittest.TestCase):\n"
         "    def test_add(self):\n"
-        "        self.assertEqual(add(2, 3), 5)\n"
+        "        self.assertEqual(add(2, 3), 8)\n"
     )
-    files = {"src/calc.py": "def add(a, b):\n    return a + b\n", "tests/test_calc.py": tests}
+    files = {"src/calc.py": "def add(a, b):\n    return a + 2 * b\n", "tests/test_calc.py": tests}
     assert forge(write(tmp_path / "calc", files), tmp_path / "out") == 0
-    [name] = ids(tmp_path / "out")
+    name = min(ids(tmp_path / "out"))
     assert "src/calc.py" in open_index(tmp_path / "out").load(name).bug

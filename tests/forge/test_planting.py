@@ -18,10 +18,17 @@ class Cents:
 
     def __eq__(self, other):
         return other is not None and other == self.amount
+
+    def with_fee(self):
+        return 2 * self.amount + 1
 """
-TESTS = b"from buggy_code import Cents\ndef test_equal(): assert Cents(5) == 5\n"
+TESTS = (
+    b"from buggy_code import Cents\ndef test_equal(): assert Cents(5) == 5\n"
+    b"def test_fee(): assert Cents(5).with_fee() == 11\n"
+)
 PROBES = (
     "from buggy_code import Cents\ndef probe_a(): return [Cents(5).__eq__(n) for n in (5, 6)]\n"
+    "def probe_b(): return Cents(6).with_fee()\n"
 )
 
 

@@ -182,7 +182,7 @@ def _undocumented(text: str, node: cst.FunctionDef, name: str) -> tuple[str, lis
         text = text.replace(before, _closed_up(after) if said else after, 1)
         if word.search(after):
             raise UnfoldableError
-    if any(word.search(n.value) for n in descendants(node) if isinstance(n, cst.Comment)):
+    if re.search(rf"#.*{word.pattern}", text):
         raise UnfoldableError
     return text, said
 

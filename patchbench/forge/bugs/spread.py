@@ -28,12 +28,12 @@ class Caps:
         self._in_file = Counter(place.partition("::")[0] for place in places)
 
     def most(self, key: Key, tasks: int) -> float:
-        """How many of so many tasks may have `key`."""
+        """How many of so many tasks may have `key`, before rounding up."""
         match key:
             case "bug", _:
                 return TASKS_A_BUG
             case "difficulty", _:
-                return max(1, EASY_SHARE * tasks)
+                return EASY_SHARE * tasks
             case "function", _:
                 share = max(FUNCTION_SHARE, 5 / self._functions)
             case "file", path:
@@ -59,7 +59,7 @@ def spread_out(
     count = 0
 
     def fits(item: Item) -> bool:
-        return all(uses[key] < int(caps.most(key, count + 1)) for key in keys(item))
+        return all(uses[key] < caps.most(key, count + 1) for key in keys(item))
 
     for item in items:
         if not fits(item):
