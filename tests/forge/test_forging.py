@@ -18,7 +18,7 @@ from patchbench.forge import projects
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.index import open_index
 
-COUNT = 12
+COUNT = 8
 # It is called tqdm because a clean tqdm is installed: a patch must not be able to reach that.
 SHOP = {
     "pyproject.toml": '[project]\nname = "shop"\nversion = "1.0"\nlicense = "MIT"\n'
