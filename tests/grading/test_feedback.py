@@ -53,3 +53,31 @@ def test_compiled_projects_are_kept_within_their_bound():
     for key in "abacab":
         projects.get(key, lambda key=key: made.append(key) or compiled)
     assert "".join(made) == "abcb"
+
+
+SECRET_PROBES = """
+from buggy_code import double
+
+def probe_zero():
+    return double(0)
+
+def probe_large():
+    return double(987)
+
+def probe_fixed_point():
+    return double(2.0)
+
+def probe_none():
+    return double(None)
+"""
+
+
+def test_hidden_failures_are_told_apart_by_age_and_kind_but_not_by_case(make_task):
+    task = make_task(probes=SECRET_PROBES)
+    body = "return 4 // 0 if type(x) is float else {2: 4, 3: 6}.get(x, 1)"
+    assert output(task, body).split("\n") == [
+        "No visible test fails, but 4 hidden checks still fail.",
+        "Failing from the start: 2 with a wrong result.",
+        "Broken by your changes: 1 with an unexpected exception, "
+        "1 with no exception where one is due.",
+    ]
