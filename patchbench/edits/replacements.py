@@ -75,6 +75,9 @@ def _why_not(search: str, replace: str, places: Sequence[Place], texts: Mapping[
             "search text until it matches only one."
         )
     where = next(iter(texts)) if len(texts) == 1 else "any source file"
+    if search.strip() and any(search.rstrip("\n") in text for text in texts.values()):
+        last = search.rstrip("\n").rpartition("\n")[2]
+        return f"stops within a line of {where}, after {quote(last)}. Copy whole lines."
     squeezed = "".join(search.split())
     if any(squeezed in "".join(text.split()) for text in texts.values()):
         return f"matches in {where} only if whitespace is ignored. Copy the indentation exactly."

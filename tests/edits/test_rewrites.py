@@ -58,6 +58,7 @@ def test_only_a_source_can_be_written_and_the_refusal_lists_them(path):
         (replacing((None, "y = 2", "")), r"pkg/a\.py:2 and pkg/b\.py:1"),
         (replacing((None, "x = 1", "q"), (None, "x = 1", "")), "Edit 2 of 2 matches nothing"),
         (replacing((None, "x  =  1", "")), "whitespace"),
+        (replacing((None, "x = 1\ny =\n", "")), "stops within a line .* after 'y ='"),
         (NoEdit("The reply is empty."), "The reply is empty"),
     ],
 )
