@@ -65,10 +65,9 @@ def _ends_in(block: list[ast.stmt], kind: type) -> bool:
 
 
 def _same(a: ast.AST | list[ast.stmt], b: ast.AST | list[ast.stmt]) -> bool:
-    if isinstance(a, list) or isinstance(b, list):
-        lists = isinstance(a, list) and isinstance(b, list) and len(a) == len(b)
-        return lists and all(map(_same, a, b))  # type: ignore[call-overload]
-    return type(a) is type(b) and ast.dump(a) == ast.dump(b)
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(_same, a, b))
+    return isinstance(a, ast.AST) and isinstance(b, ast.AST) and ast.dump(a) == ast.dump(b)
 
 
 def _never_read(function: Function) -> set[str]:

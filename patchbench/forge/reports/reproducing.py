@@ -128,7 +128,8 @@ def _script(text: str, actual: Outcome, expected: Outcome) -> str:
     if isinstance(last, ast.Expr):
         shown = "repr(list({}))" if "items" in (actual.kind, expected.kind) else "repr({})"
         end = f"print({shown.format(end)})"
-    plain, named = [], defaultdict(list)
+    plain = []
+    named: dict[str | None, list[str]] = defaultdict(list)
     for statement in before:
         if isinstance(statement, ast.ImportFrom) and statement.names[0].name != "*":
             named[statement.module] += map(ast.unparse, statement.names)
