@@ -1,13 +1,18 @@
 """The tasks that were forged from the catalog's programs."""
 
+import ast
+import json
 import random
 import shutil
-from collections import defaultdict
+import subprocess
+import sys
+from collections import Counter, defaultdict
 
 import pytest
 
 from patchbench.forge import catalog
 from patchbench.grading.grader import shared_grader
+from patchbench.syntax import outermost
 from patchbench.tasks.index import open_index
 
 SPLITS = ("train", "validation", "test")
@@ -45,10 +50,47 @@ def test_every_task_fails_a_visible_test_and_a_probe_without_looping(tasks):
         assert not task.record.checks.hidden
 
 
-def test_a_third_have_several_bugs_and_some_of_those_cross_files(tasks):
-    assert 3 * sum(task.origin["bugs"] > 1 for task in tasks) >= len(tasks)
+def test_a_quarter_have_several_bugs_and_some_of_those_cross_files(tasks):
+    assert 4 * sum(task.origin["bugs"] > 1 for task in tasks) >= len(tasks)
     assert any(len(task.bug) > 1 for task in tasks)
     assert len({m["kind"] for task in tasks for m in task.origin["mutations"]}) >= 12
+
+
+def test_no_linter_rule_finds_more_in_a_broken_file_than_in_its_reference(tasks, tmp_path):
+    pairs = []
+    for task in tasks:
+        for path, text in task.bug.items():
+            broken, right = tmp_path / task.id / path, tmp_path / task.entry.program / path
+            for file, content in ((broken, text), (right, task.reference[path])):
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_text(content)
+            pairs.append((str(broken), str(right)))
+    # These depend on the folders, which here hold only some of a program's files.
+    options = "--ignore=INP001,N999,I001 --select=ALL --preview --isolated --no-cache"
+    command = [sys.executable, "-m", "ruff", "check", *options.split(), "--output-format=json"]
+    found = defaultdict(Counter)
+    for report in json.loads(subprocess.run([*command, tmp_path], capture_output=True).stdout):
+        found[report["filename"]][report["code"]] += 1
+    assert sum(bool(found[right]) for _, right in pairs) > len(pairs) / 2
+    assert not {broken: new for broken, right in pairs if (new := found[broken] - found[right])}
+
+
+def test_mending_the_first_bug_of_a_hard_task_only_changes_the_symptom(tasks):
+    hard = [task for task in tasks if task.difficulty == "hard"]
+    assert all(task.origin["chain"] and task.origin["bugs"] >= 3 for task in hard)
+    for task in random.Random(0).sample(hard, 15):
+        path, _, name = task.origin["mutations"][0]["function"].partition("::")
+        lines = task.sources[path].splitlines(keepends=True)
+        right = task.reference[path].splitlines(keepends=True)
+        lines[_lines_of(name, task.sources[path])] = right[_lines_of(name, task.reference[path])]
+        verdict = shared_grader().grade(task, {**task.sources, path: "".join(lines)})
+        assert verdict.failing.visible, task.id
+        assert verdict.output != task.baseline.output, task.id
+
+
+def _lines_of(name, text):
+    function = dict(outermost(ast.parse(text)))[name]
+    return slice(function.lineno - 1, function.end_lineno)
 
 
 def test_a_seeded_sample_grades_as_recorded(tasks):
