@@ -54,6 +54,10 @@ def _counts(path: str, text: str) -> Counter[tuple[str, str]]:
 
 def _likeness(report: Any) -> tuple[str, str]:
     """Without numbers, as in "too many branches (14 > 12)"."""
+    if (
+        report["code"] == "FURB118"
+    ):  # It says "use `operator.add`" of `a + b`, and `sub` of `a - b`.
+        return report["code"], ""
     return report["code"], re.sub(r"\d+", "", report["message"])
 
 
