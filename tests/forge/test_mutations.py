@@ -72,6 +72,21 @@ def test_messages_annotations_and_logs_are_left_alone():
     assert mutants(text) == []
 
 
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        ("a += 1", 0),
+        ("return sum(1 for _ in a)", 0),
+        ("return a.pop(0)", 0),
+        ("return a % 256", 0),
+        ("return range(13)", 2),
+        ("return a < 60", 2),
+    ],
+)
+def test_only_a_number_that_could_be_miscounted_is_off_by_one(body, count):
+    assert len(mutants(program(body), "off_by_one")) == count
+
+
 def test_a_line_does_not_outgrow_the_file():
     line = "    return a < ".ljust(79, "b")
     assert mutants(f"def f(a):\n{line}\n", "wrong_boundary") == []

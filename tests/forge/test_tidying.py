@@ -39,11 +39,24 @@ def test_an_import_that_the_bug_orphans_is_removed():
         ("for x in a:\n        if g(x, b):\n            break", "break", "continue"),
         ("return [x for x in a if x], b", " if x", ""),
         ("c = []\n    c.append(a)\n    return c, b", "c, b", "a, b"),
+        ("return g(a or (), b)", " or ", " and "),
+        ("return g(a and a[-1] > b)", " and ", " or "),
+        ("return b if a is None else a.value", "is None", "is not None"),
+        ("return 1 <= a <= b", "1 <=", "1 >="),
+        ("c = a.strip()\n    return g(c, a, b)", "a.strip()", "a"),
+        ("for x in sorted(a):\n        g(x, b)", "sorted", "list"),
+        ("a.x = b\n    a.y = 1\n    a.z = 2", "a.z", "a.x"),
+        ("if b:\n        a = g(a, b)\n    return h(a, b)", "h(a, b)", "h(b)"),
     ],
 )
 def test_a_bug_that_leaves_a_mark_is_refused(body, right, wrong):
     with pytest.raises(UnsoundTaskError, match=r"a mark|a finding"):
         tidied(function(body), right, wrong)
+
+
+def test_a_value_that_the_next_turn_of_a_loop_reads_is_no_mark():
+    text = function("for x in b:\n        g(a)\n        a = h(x)\n    return g(a, b)")
+    assert tidied(text, "g(a, b)", "g(b)") == text.replace("g(a, b)", "g(b)")
 
 
 def test_a_finding_that_only_ruff_knows_is_refused():

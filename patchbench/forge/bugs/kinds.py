@@ -67,6 +67,8 @@ def off_by_one(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
     if not isinstance(node, cst.Integer) or not node.value.isdigit() or int(node.value) > 400:
         return
     value, parent = int(node.value), scope.parents[node]
+    if not _could_be_miscounted(value, parent, scope):
+        return
     match parent:
         case cst.BinaryOperation(operator=cst.Add() | cst.Subtract()) if value == 1:
             if parent.right is node and not parent.lpar and scope.can_shrink(parent):
@@ -79,6 +81,15 @@ def off_by_one(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:
             yield scope.replace(node, str(value + 1))
             if value:
                 yield scope.replace(node, str(value - 1))
+
+
+def _could_be_miscounted(value: int, parent: cst.CSTNode, scope: Scope) -> bool:
+    """Nobody writes `n += 0`, `sum(2 for …)`, `pop(1)` or `% 257` by mistake."""
+    called = last_name(getattr(scope.parents[parent], "func", parent))
+    if isinstance(parent, cst.AugAssign | cst.GeneratorExp) or called in ("pop", "insert"):
+        return False
+    is_bound = isinstance(parent, cst.Comparison | cst.ComparisonTarget | cst.Slice)
+    return value <= 2 or is_bound or called == "range"
 
 
 def wrong_connective(node: cst.CSTNode, scope: Scope) -> Iterator[Splice]:

@@ -3,13 +3,17 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from patchbench.syntax import Function
 
 _BRACKETED_NAME = re.compile(r"(?:[=,(\[]|\b(?:return|if|while|and|or|not|in))\s*\([\w.]+\)")
 _FILLERS = {"append", "add", "extend", "update", "insert", "appendleft"}
+_LITERALS = ast.Constant | ast.List | ast.Tuple | ast.Dict
+_LESS, _MORE = {ast.Lt, ast.LtE}, {ast.Gt, ast.GtE}
+
+_Code = ast.AST | list[ast.stmt]
 
 
 def marks_in(function: Function, text: str) -> Counter[str]:
@@ -17,6 +21,8 @@ def marks_in(function: Function, text: str) -> Counter[str]:
     marks = Counter(mark for node in ast.walk(function) for mark in _at(node))
     marks["needless brackets"] = len(_BRACKETED_NAME.findall(text))
     marks["a variable that is never read"] = len(_never_read(function))
+    marks["a value that is never read"] = _last_stores_unread(function)
+    marks.update(mark for node in ast.walk(function) for mark in _nonsense(node))
     return marks
 
 
@@ -44,17 +50,77 @@ def _at(node: ast.AST) -> Iterator[str]:
         case ast.Pass():
             yield "an empty block"
     for block in (getattr(node, field, None) for field in ("body", "orelse")):
-        for first, second in pairwise(block if isinstance(block, list) else ()):
+        statements = block if isinstance(block, list) else []
+        for first, second in pairwise(statements):
             yield from _in_a_row(first, second)
+        yield from _overwritten(statements)
+
+
+def _nonsense(node: ast.AST) -> Iterator[str]:
+    """What nobody would write, whatever they meant."""
+    match node:
+        case ast.BoolOp(ast.And(), [*_, last]) if isinstance(last, _LITERALS):
+            yield "a default after `and`"
+        case ast.BoolOp(ast.Or(), [first, second, *_]) if _looks_into(second, first):
+            yield "a look into what is missing"
+        case ast.Compare(ops=[first, second]):
+            if {type(first), type(second)} & _LESS and {type(first), type(second)} & _MORE:
+                yield "a range that points both ways"
+        case ast.Assign(targets=[ast.Name()], value=ast.Name()):
+            yield "a second name"
+        case ast.For(iter=ast.Call(func=ast.Name("list"))):
+            yield "a needless list"
+        case ast.If(test, body, other) | ast.IfExp(test, body, other):
+            yield from _used_as_none(test, body, other)
+
+
+def _used_as_none(test: ast.expr, body: _Code, other: _Code) -> Iterator[str]:
+    match test:
+        case ast.Compare(value, [ast.Is() | ast.IsNot() as operator], [ast.Constant(None)]):
+            branch = body if isinstance(operator, ast.Is) else other
+            if any(_looks_into(each, value) for each in _listed(branch)[:1]):
+                yield "a look into what is missing"
+
+
+def _listed(code: _Code) -> Sequence[ast.AST]:
+    return code if isinstance(code, list) else [code]
+
+
+def _looks_into(code: ast.AST, value: ast.expr) -> bool:
+    parts = (node for node in ast.walk(code) if isinstance(node, ast.Attribute | ast.Subscript))
+    return any(_same(part.value, value) for part in parts)
+
+
+def _overwritten(block: list[ast.stmt]) -> Iterator[str]:
+    unread: set[str] = set()
+    for statement in block:
+        if not isinstance(statement, ast.Assign):
+            unread = set()
+            continue
+        target, value = ast.unparse(statement.targets[0]), ast.unparse(statement.value)
+        unread = {earlier for earlier in unread if earlier not in value}
+        if target in unread:
+            yield "a value that is overwritten at once"
+        unread.add(target)
+
+
+def _last_stores_unread(function: Function) -> int:
+    """Assignments to a name that no later line reads. A loop may read it on its next turn."""
+    reads = [n for n in ast.walk(function) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load]
+    loops = [node for node in ast.walk(function) if isinstance(node, ast.For | ast.While)]
+    count = 0
+    for node in ast.walk(function):
+        if isinstance(node, ast.Assign) and isinstance(target := node.targets[0], ast.Name):
+            around = (loop.lineno - 1 for loop in loops if node in ast.walk(loop))
+            line = min(around, default=node.end_lineno or node.lineno)
+            count += not any(read.id == target.id and read.lineno > line for read in reads)
+    return count
 
 
 def _in_a_row(first: ast.AST, second: ast.AST) -> Iterator[str]:
     match first, second:
         case ast.If(body=[ast.Return() as early], orelse=[]), ast.Return() if _same(early, second):
             yield "two equal branches"
-        case ast.Assign(targets=[target]), ast.Assign(targets=[again], value=value):
-            if _same(target, again) and ast.unparse(target) not in ast.unparse(value):
-                yield "a value that is overwritten at once"
 
 
 def _ends_in(block: list[ast.stmt], kind: type) -> bool:
@@ -64,7 +130,7 @@ def _ends_in(block: list[ast.stmt], kind: type) -> bool:
     return isinstance(last, kind)
 
 
-def _same(a: ast.AST | list[ast.stmt], b: ast.AST | list[ast.stmt]) -> bool:
+def _same(a: _Code, b: _Code) -> bool:
     if isinstance(a, list) and isinstance(b, list):
         return len(a) == len(b) and all(map(_same, a, b))
     return isinstance(a, ast.AST) and isinstance(b, ast.AST) and ast.dump(a) == ast.dump(b)
