@@ -66,6 +66,10 @@ def _nonsense(node: ast.AST) -> Iterator[str]:
         case ast.Compare(ops=[first, second]):
             if {type(first), type(second)} & _LESS and {type(first), type(second)} & _MORE:
                 yield "a range that points both ways"
+        case ast.Slice(lower=ast.Constant(0), upper=None) | ast.Slice(upper=ast.Constant(0)):
+            yield "a slice of all or nothing"
+        case ast.Call(ast.Attribute(attr="split" | "rsplit"), [_, ast.Constant(0)]):
+            yield "a split into one part"
         case ast.Assign(targets=[ast.Name()], value=ast.Name()):
             yield "a second name"
         case ast.For(iter=ast.Call(func=ast.Name("list"))):
