@@ -7,11 +7,12 @@ from patchbench.forge.discovery.found import FoundProject, open_source
 
 
 class Library(NamedTuple):
-    tasks: int  # more from those with many functions and a quick suite
+    tasks: int  # at most; more from those with many functions and a quick suite
     sha256: str
 
 
-LIBRARIES = {
+# Forged on the fork server without their optional dependencies, so alike on every machine.
+_SELF_CONTAINED = {
     "boltons==26.2.0": Library(
         200, "d39cfd15c1a1c3bd4d705c82252fa9edb8e4f5e8cc039f8e39afac7b1b47e92c"
     ),
@@ -43,10 +44,39 @@ LIBRARIES = {
         280, "6ffcab32c4d3230b4d2af3a577c87e1908a714a11f6f95570456b1849b0279aa"
     ),
 }
+# Forged as any SOURCE is, with the test requirements that they declare.
+_WITH_REQUIREMENTS = {
+    "arrow==1.4.0": Library(
+        200, "ed0cc050e98001b8779e84d461b0098c4ac597e88704a655582b21d116e526d7"
+    ),
+    "attrs==26.1.0": Library(
+        200, "d03ceb89cb322a8fd706d4fb91940737b6642aa36998fe130a9bc96c985eff32"
+    ),
+    "click==8.5.1": Library(
+        600, "9bbfada76703fd1d784b83eea012e3e8c6a001a876543ef104fa56aaaeb072b4"
+    ),
+    "jinja2==3.1.6": Library(
+        700, "0137fb05990d35f1275a587e9aee6d56da821fc83491a0fb838183be43f66d6d"
+    ),
+    "markdown==3.11.5": Library(
+        450, "83f67474e06186dd2e60ff10c324dcdb90342479a83d9d16413b39ab3e4899d8"
+    ),
+    "marshmallow==4.4.0": Library(
+        400, "9e6ffa8511012ca89732324c1c253efd7b4d35632dcbdf80aa793fe01804af3e"
+    ),
+    "tomlkit==0.15.3": Library(
+        500, "b3c3020ec1a4bd469d12e31fb4da938e7f6ba758cdbec3fd9047db63120eaf81"
+    ),
+    "werkzeug==3.1.9": Library(
+        600, "55ca7c70a75689be937aa27f8ff4b018f06ff4838fc73045560bf0f5a1291060"
+    ),
+}
+LIBRARIES = _SELF_CONTAINED | _WITH_REQUIREMENTS
 
 
 def open_library(pin: str) -> FoundProject:
-    """A library without its optional dependencies, so that every machine makes the same tasks."""
     source = open_source(pin, sha256=LIBRARIES[pin].sha256)
+    if pin in _WITH_REQUIREMENTS:
+        return source
     needed = ("packaging",) if "packaging" in source.layout.imports else ()  # It comes with pytest.
     return replace(source, fork_server_packages=needed)
