@@ -48,8 +48,8 @@ READ: path/to/file.py
 READ: path/to/file.py:40-120
 SEARCH: literal text
 
-To change the code, send one or more blocks like this. Each SEARCH part must match exactly one \
-place in its file, indentation included and line numbers left out:
+To change the code, send one or more blocks like this. Each SEARCH part must be whole lines that \
+match exactly one place in its file, indentation included and line numbers left out:
 
 path/to/file.py
 <<<<<<< SEARCH

@@ -45,6 +45,7 @@ def test_an_import_that_the_bug_orphans_is_removed():
         ("return a[:-1], b", "-1", "0"),
         ("return a[1:], b", "1", "0"),
         ("return a.rsplit(b, 1)", "1", "0"),
+        ("return sorted(a, key=b)", "sorted", "list"),
         ("return 1 <= a <= b", "1 <=", "1 >="),
         ("c = a.strip()\n    return g(c, a, b)", "a.strip()", "a"),
         ("for x in sorted(a):\n        g(x, b)", "sorted", "list"),

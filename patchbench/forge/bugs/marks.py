@@ -72,8 +72,8 @@ def _nonsense(node: ast.AST) -> Iterator[str]:
             yield "a split into one part"
         case ast.Assign(targets=[ast.Name()], value=ast.Name()):
             yield "a second name"
-        case ast.For(iter=ast.Call(func=ast.Name("list"))):
-            yield "a needless list"
+        case ast.For(iter=ast.Call(ast.Name("list"))) | ast.Call(ast.Name("list"), _, [_, *_]):
+            yield "a list where something was sorted"
         case ast.If(test, body, other) | ast.IfExp(test, body, other):
             yield from _used_as_none(test, body, other)
 

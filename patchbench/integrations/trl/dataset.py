@@ -30,8 +30,8 @@ IN_ONE_FILE = """\
 You have one reply. Give the whole corrected {path} in one ```python code block, leaving nothing \
 out."""
 IN_BLOCKS = """\
-You have one reply. Give one or more blocks like this. Each SEARCH part must match exactly one \
-place in its file, indentation included:
+You have one reply. Give one or more blocks like this. Each SEARCH part must be whole lines that \
+match exactly one place in its file, indentation included:
 
 path/to/file.py
 <<<<<<< SEARCH
