@@ -23,6 +23,7 @@ def marks_in(function: Function, text: str) -> Counter[str]:
     marks["a variable that is never read"] = len(_never_read(function))
     marks["a value that is never read"] = _last_stores_unread(function)
     marks.update(mark for node in ast.walk(function) for mark in _nonsense(node))
+    marks["needless brackets"] += sum(map(_has_needless_brackets, ast.walk(function)))
     return marks
 
 
@@ -74,8 +75,25 @@ def _nonsense(node: ast.AST) -> Iterator[str]:
             yield "a second name"
         case ast.For(iter=ast.Call(ast.Name("list"))) | ast.Call(ast.Name("list"), _, [_, *_]):
             yield "a list where something was sorted"
+        case ast.Call(ast.Name("partial") | ast.Attribute(attr="partial"), [_], []):
+            yield "a partial that binds nothing"
+        case ast.If(
+            ast.Compare(value, [ast.NotEq() | ast.NotIn()]),
+            orelse=[ast.If(ast.Compare(again, [ast.Eq() | ast.In()]))],
+        ) if _same(value, again):
+            yield "a branch that cannot be reached"
         case ast.If(test, body, other) | ast.IfExp(test, body, other):
             yield from _used_as_none(test, body, other)
+
+
+def _has_needless_brackets(node: ast.AST) -> bool:
+    """As in `return (a + b)` and `(a * b) + c`. A node's span leaves out its own brackets."""
+    match node:
+        case ast.Return(ast.expr() as value) | ast.Assign(value=value):
+            return node.lineno == node.end_lineno and node.end_col_offset != value.end_col_offset
+        case ast.BinOp(ast.BinOp() as left, ast.Add() | ast.Sub()):
+            return (node.lineno, node.col_offset) != (left.lineno, left.col_offset)
+    return False
 
 
 def _used_as_none(test: ast.expr, body: _Code, other: _Code) -> Iterator[str]:
@@ -112,13 +130,20 @@ def _last_stores_unread(function: Function) -> int:
     """Assignments to a name that no later line reads. A loop may read it on its next turn."""
     reads = [n for n in ast.walk(function) if isinstance(n, ast.Name) and type(n.ctx) is ast.Load]
     loops = [node for node in ast.walk(function) if isinstance(node, ast.For | ast.While)]
+    branches = [node for node in ast.walk(function) if isinstance(node, ast.If) and node.orelse]
     count = 0
     for node in ast.walk(function):
         if isinstance(node, ast.Assign) and isinstance(target := node.targets[0], ast.Name):
-            around = (loop.lineno - 1 for loop in loops if node in ast.walk(loop))
-            line = min(around, default=node.end_lineno or node.lineno)
-            count += not any(read.id == target.id and read.lineno > line for read in reads)
+            around = [loop.lineno for loop in loops if _holds([loop], node)]
+            first = min(around, default=(node.end_lineno or node.lineno) + 1)
+            untaken = [] if around else [b.orelse for b in branches if _holds(b.body, node)]
+            later = (read for read in reads if read.id == target.id and read.lineno >= first)
+            count += all(any(_holds(block, read) for block in untaken) for read in later)
     return count
+
+
+def _holds(block: Sequence[ast.stmt], node: ast.stmt | ast.expr) -> bool:
+    return block[0].lineno <= node.lineno <= (block[-1].end_lineno or 0)
 
 
 def _in_a_row(first: ast.AST, second: ast.AST) -> Iterator[str]:
