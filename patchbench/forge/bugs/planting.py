@@ -195,7 +195,8 @@ class BugPlanter:
     def _drafted(self) -> Iterator[_Candidate]:
         """One that the examples run through but do not show waits until there are no others."""
         last = []
-        proposals = propose(self._caught(), self._target.split_of, self._seed)
+        thrifty = self._target.project.lock is not None  # Each bug tried starts a new pytest.
+        proposals = propose(self._caught(), self._target.split_of, self._seed, thrifty)
         for proposal, candidate in self._in_order(self._draft, proposals):
             if not self._is_kept(_key(f"draft {self._seed}", proposal.key), candidate.facts):
                 continue

@@ -44,16 +44,23 @@ class Proposal:
 
 
 def propose(
-    caught: Iterable[Caught], split_of: Callable[[str], str], seed: int
+    caught: Iterable[Caught], split_of: Callable[[str], str], seed: int, thrifty: bool = False
 ) -> Iterator[Proposal]:
-    """The order does not depend on how many are taken, so a larger count extends a smaller one."""
+    """The order does not depend on how many are taken, so a larger count extends a smaller one.
+
+    If `thrifty`, bugs that wait are paired at once. Without pairs, a project whose failures name
+    most places would try thirty bugs for each task that the cap on easy ones lets through.
+    """
     pools: dict[str, list[Caught]] = defaultdict(list)
+    unpaired: dict[str, list[Caught]] = defaultdict(list)
     chains, later = _Chains(seed), []
     for number, bug in enumerate(caught):
         if not number or bug.mutation.request or chance(seed, "alone", bug.mutation.key) < _ALONE:
             yield Proposal((bug,))
         else:
             later.append(bug)
+            if thrifty:
+                yield from _paired(bug, unpaired[split_of(bug.mutation.place)])
         pool = pools[split_of(bug.mutation.place)]
         yield from chains.around(bug, pool, _QUIET_FOLLOWERS[0])
         pool.append(bug)
@@ -69,6 +76,14 @@ def propose(
             if other := next((bug for bug in pool if _apart(first, bug)), None):
                 pool.remove(other)
                 yield Proposal((first, other))
+
+
+def _paired(bug: Caught, unpaired: list[Caught]) -> Iterator[Proposal]:
+    if other := next((other for other in unpaired if _apart(bug, other)), None):
+        unpaired.remove(other)
+        yield Proposal((other, bug))
+    else:
+        unpaired.append(bug)
 
 
 class _Chains:
