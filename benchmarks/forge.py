@@ -194,7 +194,8 @@ def agreement(folder: Path, sample: int) -> None:
                 for name in filter(found.get, found):
                     print(f"  {task.id}, {name}: {found[name]}", flush=True)
                 agreed.append(not any(found.values()))
-        print(f"{tasks[0].program}: {sum(agreed)} of {len(agreed)}", flush=True)
+        passed = f"plain pytest passes {len(plain.reference.passed):,} tests"
+        print(f"{tasks[0].program}: {sum(agreed)} of {len(agreed)}; {passed}", flush=True)
         return agreed
 
     programs = defaultdict(list)

@@ -31,7 +31,8 @@ ran, failed, skipped = set(), [], set()
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    known = set(json.load(open(os.environ["TMPDIR"] + "/failing.json")))
+    with open(os.environ["TMPDIR"] + "/failing.json") as file:
+        known = set(json.load(file))
     items[:] = [item for item in items if item.nodeid not in known]
 
 def pytest_collectreport(report):
