@@ -43,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--tasks", metavar="DIR", type=Path, required=True, help="a directory of your own tasks"
     )
     listing.add_argument("--no-builtin", action="store_true", help="only the tasks in DIR")
+    listing.add_argument("--difficulty", metavar="D", help="only those with this label")
     listing.add_argument(
         "--run", metavar="RUN", dest="run_folder", help="only those that it played"
     )
@@ -71,6 +72,8 @@ def _list(args: argparse.Namespace) -> int:
     own = set(index.own_ids)
     if args.no_builtin:
         entries = [entry for entry in entries if entry.id in own]
+    if args.difficulty:
+        entries = _by_difficulty(args.difficulty, entries)
     if args.run_folder or args.solve_rate:
         entries = _by_solve_rate(args, entries)
     if args.json:
@@ -79,6 +82,13 @@ def _list(args: argparse.Namespace) -> int:
     rows = [[field.name for field in fields(Entry)], *([*map(str, astuple(e))] for e in entries)]
     print(aligned(rows))
     return 0
+
+
+def _by_difficulty(label: str, entries: Sequence[Entry]) -> list[Entry]:
+    known = sorted({entry.difficulty for entry in entries})
+    if label not in known:
+        raise InputError(f"no task is {label!r}; these are {', '.join(known) or 'no tasks at all'}")
+    return [entry for entry in entries if entry.difficulty == label]
 
 
 def _by_solve_rate(args: argparse.Namespace, entries: Sequence[Entry]) -> list[Entry]:

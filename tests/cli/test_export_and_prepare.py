@@ -36,6 +36,14 @@ def test_list_can_leave_out_the_built_in_tasks(run):
     assert run("tasks", "list", "--no-builtin")[0] == 2
 
 
+def test_list_can_keep_one_difficulty(run):
+    every = json.loads(run("tasks", "list", "--split", "core", "--json")[1])
+    _, out, _ = run("tasks", "list", "--split", "core", "--difficulty", "hard", "--json")
+    assert json.loads(out) == [task for task in every if task["difficulty"] == "hard"] != []
+    code, _, error = run("tasks", "list", "--split", "core", "--difficulty", "Hard")
+    assert code == 2 and "easy, hard, medium" in error
+
+
 def test_show_states_the_needs_and_the_time_limit(run):
     _, out, _ = run("tasks", "show", "locked", "--tasks", FORMAT_2)
     assert "its own Python 3.11, with 5 packages; needs loopback; time limit 100 s" in out
