@@ -37,6 +37,9 @@ COMMAND_OUTPUT_CHARS = 10_000
 WORKSPACE_FILES = 5000  # that differ from the task's
 WORKSPACE_TEXT_BYTES = 16 * MIB
 
+# What a grader keeps between two steps.
+WARM_BYTES = 1024 * MIB
+
 # What an agent is shown.
 FAILING_TESTS_SHOWN = 20
 FAILURE_TEXT_CHARS = 4000

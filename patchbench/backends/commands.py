@@ -1,7 +1,7 @@
 """The commands that a child is sent for a job. Each holds only what its stage may know."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from patchbench import limits
@@ -64,7 +64,12 @@ class Commands:
             },
             "digest": digest,
             "trace": job.trace,
+            "listing": job.listing,
         }
+
+    def loaded(self, digests: Mapping[str, str]) -> Mapping[str, str]:
+        """The digests of the changed files, given a child's answer to `load`."""
+        return digests
 
     def group(self, group: str, only: Collection[str] | None) -> Command | None:
         """The command that runs `only` of a group's checks; None if there is nothing to run."""

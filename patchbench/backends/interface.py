@@ -42,6 +42,7 @@ class CheckJob:
     listing: bool = False  # find the tests and their titles, and run none
     trace: bool = False  # note which functions each check runs
     other_addresses: bool = False  # to find results that depend on where objects lie in memory
+    warm: bool = False  # may start from a process that has imported the project already
 
     def differing_paths(self) -> set[str]:
         """The files that are not as the reference has them."""
@@ -92,6 +93,9 @@ class Backend(Protocol):
 
     def prepare(self, project: Project) -> None:
         """Do the slow work ahead of a first job. Raises UnmetNeedError if none can run here."""
+
+    def warm(self, job: CheckJob) -> str:
+        """Make later jobs of its project as quick as they can be. If they stay slow, say why."""
 
     def close(self) -> None:
         """Stop its processes once their jobs are done. A later job starts new ones."""

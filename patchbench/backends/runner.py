@@ -26,6 +26,10 @@ _ENDED = Failure("stopped", "the run ended during this test")
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
+class Unfit(Exception):
+    """The patch changes code that had run before its child was forked."""
+
+
 class _Invalid(Exception):
     pass
 
@@ -35,7 +39,10 @@ class _Stop(Exception):
 
 
 class Runner:
-    """Leads children through one job. `take` gives a child that has run nothing."""
+    """Leads children through one job. `take` gives a child that has run no patch.
+
+    With `take_hidden`, hidden tests run only in the children that it gives.
+    """
 
     def __init__(
         self,
@@ -43,9 +50,11 @@ class Runner:
         compiled: CompiledProject,
         take: Callable[[], Connection],
         off: Collection[str],
+        commands: Commands | None = None,
+        take_hidden: Callable[[], Connection] | None = None,
     ) -> None:
         self._job, self._compiled, self._take, self._off = job, compiled, take, off
-        self._commands = Commands(job, compiled)
+        self._commands, self._take_hidden = commands or Commands(job, compiled), take_hidden
         self._clock = Clock(
             job.seconds, job.on_tick, stalls=bool(job.project.lock) and job.record is None
         )
@@ -120,7 +129,7 @@ class Runner:
             return
         self._loading = False
         try:
-            kind, content = self._child.receive(self._commands.compile_cpu)
+            kind, content, *more = self._child.receive(self._commands.compile_cpu)
         except (Overrun, Crash) as error:
             self._result.doubtful |= isinstance(error, Death)
             raise _Invalid("the patch does not compile: it is too much for the compiler") from None
@@ -128,6 +137,9 @@ class Runner:
             raise SandboxError(f"the task's files could not be written: {content}")
         if kind == "invalid":
             raise _Invalid(content)
+        if kind == "unfit":
+            raise Unfit
+        content = self._commands.loaded(content, *more)
         paths = {unit.partition("::")[0] for unit in content}
         before = {u: d for u, d in self._compiled.digests.items() if u.partition("::")[0] in paths}
         changed = {unit for unit, _ in before.items() ^ content.items()}
@@ -146,8 +158,10 @@ class Runner:
         # A project's own pytest starts once in a process. And files that have been imported
         # cannot be replaced.
         afresh = project.lock or project.hidden.keys() & project.support.keys()
-        if group == "hidden" and afresh and self._used:
+        if group == "hidden" and (self._take_hidden or (afresh and self._used)):
+            self._await_load()
             self._retire()
+            self._take = self._take_hidden or self._take
         # Hidden files that replace visible ones hold the visible tests too.
         done = set(self._found["visible"]) if group == "hidden" and only is None else set()
         explain = self._job.for_author or group == "visible"

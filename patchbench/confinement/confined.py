@@ -29,7 +29,7 @@ class Confined:
     def __init__(self, supervisor: socket.socket) -> None:
         self._supervisor = supervisor
         self._closing = threading.Lock()
-        self._started = False
+        self._started = self._swept = False
         self._exit_code: int | None = None
         self._breach: str | None = None
         self._usage = Usage()
@@ -68,6 +68,15 @@ class Confined:
                 wire.send(self._supervisor, None)
             self._expect_answer()
         return self._usage
+
+    def sweep(self) -> bool:
+        """End every process but the first. Return whether that one is as at the first sweep."""
+        self._swept = False
+        if self._exit_code is None:
+            with suppress(ConnectionError, SandboxError):
+                wire.send(self._supervisor, wire.SWEEP)
+                self._expect_answer()
+        return self._swept
 
     def breach(self) -> str | None:
         """The cap for which the supervisor ended the command, as in "it used more than..."."""
@@ -113,6 +122,8 @@ class Confined:
             self._started = True
         elif kind == "usage":
             self._usage = Usage(*said[0])
+        elif kind == "swept":
+            self._swept = said[0]
         elif kind == "ended":
             self._exit_code, self._breach, self._usage = said[0], said[1], Usage(*said[2])
         else:

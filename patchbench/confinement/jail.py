@@ -21,8 +21,8 @@ from patchbench.confinement.landlock import Landlock
 from patchbench.confinement.launching import launcher
 from patchbench.confinement.output import follow
 from patchbench.confinement.scratch import scratch_folder
-from patchbench.confinement.supervisor.namespaces import HOME, USER
-from patchbench.confinement.supervisor.wire import GIVEN, Plan
+from patchbench.confinement.supervisor.namespaces import HOME, PLACES, USER
+from patchbench.confinement.supervisor.wire import GIVEN, WRITABLE, Plan
 from patchbench.confinement.visible import hide
 from patchbench.errors import SandboxError
 
@@ -74,6 +74,11 @@ class Jail:
     @property
     def tmp(self) -> str:
         return self.inside("tmp", support().namespaces)
+
+    @property
+    def writable(self) -> list[str]:
+        """Every folder that a command may change, as it sees them."""
+        return [PLACES[p] if support().namespaces else self.inside(p, False) for p in WRITABLE]
 
     @property
     def given(self) -> str:

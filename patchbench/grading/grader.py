@@ -84,6 +84,12 @@ class Grader:
         """Build what the task runs in. Raises UnmetNeedError if this host cannot grade it."""
         self._backend(task.project).prepare(task.project)
 
+    def warm(self, project: Project, record: ReferenceRecord) -> str:
+        """Find out now whether the project can be kept warm. Return why not, or "" if it can."""
+        job = CheckJob(project, {}, record.checks, record, record.time_limit)
+        with self._long.admit(None) as on_tick:
+            return self._backend(project).warm(replace(job, on_tick=on_tick))
+
     def grade(
         self,
         task: Task,
@@ -106,7 +112,7 @@ class Grader:
                 self.prepare(task)
             with (self._long if record.seconds else self._quick).admit(client) as on_tick:
                 job = CheckJob(task.project, changes, first_checks(task), record, record.time_limit)
-                job = replace(job, on_tick=on_tick, on_progress=on_progress)
+                job = replace(job, on_tick=on_tick, on_progress=on_progress, warm=True)
                 outcomes = self._cases.run(job)
                 if not outcomes.stopped and needs_confirming(task, job, outcomes):
                     outcomes = self._cases.run(replace(job, checks=record.checks))
@@ -130,12 +136,13 @@ class Grader:
         trace: bool = False,
         listing: bool = False,
         other_addresses: bool = False,
+        warm: bool = False,
     ) -> Outcomes:
         """For those who make tasks: run a `CheckJob` that explains every check."""
         first = limits.PROJECT_RECORDING_SECONDS if project.lock else limits.RECORDING_SECONDS
         job = CheckJob(project, changes, checks, record, record.time_limit if record else first)
         job = replace(job, for_author=True, trace=trace, listing=listing)
-        job = replace(job, other_addresses=other_addresses)
+        job = replace(job, other_addresses=other_addresses, warm=warm)
         with (self._long if project.lock else self._quick).admit(None) as on_tick:
             return self._cases.run(replace(job, on_tick=on_tick))
 

@@ -18,6 +18,9 @@ from typing import Any
 IMPORT = "<import>"  # stands for the import, where checks are named
 ANYTHING = "<process>"  # stands for what another process ran, where functions are named
 SOCKETS = "<sockets>"  # In coverage, the unit of the checks that bind or connect one.
+CLOCK = "<clock>"  # among the functions that an import ran, if it asked for the time
+COMMANDS, EVENTS, CONTROL = 3, 4, 5  # the descriptors in a project's own interpreter
+STATUS = "i"  # the form of a keeper's answers
 HEADER_BYTES = 4
 _MARSHAL_VERSION = 4  # which every Python 3 reads
 NAME_BYTES = 8  # of the name of a child's directory
@@ -40,6 +43,7 @@ class Channel:
     def __init__(self, commands: int, events: int) -> None:
         self._commands, self._events = commands, events
         self._unrung = 0
+        self._put_back: list[tuple[str, dict[str, Any]]] = []
         self.token = ""
 
     def _take(self, size: int) -> bytes:
@@ -53,8 +57,13 @@ class Channel:
         return b"".join(parts)
 
     def receive(self) -> tuple[str, dict[str, Any]]:
+        if self._put_back:
+            return self._put_back.pop()
         command, arguments = _loads(self._take(int.from_bytes(self._take(HEADER_BYTES), "big")))
         return command, arguments
+
+    def put_back(self, command: tuple[str, dict[str, Any]]) -> None:
+        self._put_back.append(command)
 
     def send(self, *event: Any) -> None:
         data = f"\n{self.token}{_encode(event)}\n".encode()

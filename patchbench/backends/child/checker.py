@@ -9,10 +9,10 @@ import random
 import signal
 import sys
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -23,6 +23,10 @@ from .failures import Explainer
 from .guards import TAMPERED, Guards
 from .project_folder import ProjectFolder, lacks_space
 from .session import Session
+
+if TYPE_CHECKING:
+    Found = tuple[dict[str, pytest.Item], dict[str, BaseException]]  # tests, and files that failed
+    Pause = Callable[[Found], tuple[Mapping[str, Any], Found] | None]
 
 # Bound now, so that a test that mocks `time` or `random` changes nothing here.
 _set_timer, _own_time, _times, _seed = signal.setitimer, time.process_time, os.times, random.seed
@@ -86,8 +90,12 @@ class Checker:
         uses: Mapping[str, Any],
         request: Mapping[str, Any],
         executable: Collection[str] = (),
+        pause: Pause | None = None,
     ) -> None:
-        """Run the tests in `paths` with `files` laid over the project, and import `modules`."""
+        """Run the tests in `paths` with `files` laid over the project, and import `modules`.
+
+        `pause` is called once they are collected, and gives the request that counts, if any.
+        """
         asked, session, guards = CheckRequest(**request), self._session, self._guards
         if files:
             self._folder.add(files, code, executable)
@@ -96,11 +104,19 @@ class Checker:
         self._begin(asked)
 
         def run(found: dict[str, pytest.Item], errors: dict[str, BaseException]) -> None:
+            nonlocal asked
             for name in modules:
                 try:
                     importlib.import_module(name)
                 except BaseException as error:
                     errors[f"{name}.py"] = error
+            if pause:
+                resumed = pause((found, errors))
+                if resumed is None:
+                    return
+                asked, (found, errors) = CheckRequest(**resumed[0]), resumed[1]
+                self._explainer.wanted = asked.explain
+                self._start_clock(asked, IMPORT)
             usual = found.keys() == asked.only  # and then there is nothing to match up
             found = found if usual else cases.renumbered(found, asked.only)
             names = list(filter(asked.wants, found))

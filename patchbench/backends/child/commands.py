@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from . import compiler
 from .channel import Channel
 from .coverage import Coverage
+from .import_watch import ImportWatch
 from .project_folder import ProjectFolder
 
 if TYPE_CHECKING:
@@ -100,28 +101,41 @@ class Child:
         settings: Mapping[str, Any],
         digest: bool,
         trace: bool,
+        listing: bool = False,
         executable: Collection[str] = (),
     ) -> None:
         self._greet(token, cpu)
-        folder, self._settings = self._folder, settings
+        self._settings = settings
+        new = [path for path in sources if path not in code]
+        digests = self._write_and_compile(files, code, executable, new, digest)
+        self._folder.expose(settings["pythonpath"], settings["shadowed"])
+        if trace:
+            self._coverage = (ImportWatch if listing else Coverage)(self._folder, sources)
+        (self._channel.send_last if digest else self._channel.send)("loaded", digests)
+
+    def _write_and_compile(
+        self,
+        files: Mapping[str, bytes],
+        code: Mapping[str, bytes],
+        executable: Collection[str],
+        sources: Sequence[str],
+        digest: bool,
+    ) -> dict[str, str]:
+        """Return the digests of `sources`. If either part fails, say so and exit."""
         try:
-            folder.add(files, code, executable)
+            self._folder.add(files, code, executable)
         except OSError as error:
             self._channel.send_last("unwritten", error.strerror)
             os._exit(0)
         digests: dict[str, str] = {}
         for path in sources:
-            if path in code:
-                continue
             try:
-                module = folder.code[path] = compiler.compile_source(path, files[path])
+                module = self._folder.code[path] = compiler.compile_source(path, files[path])
                 digests.update(compiler.digests(path, module) if digest else {})
             except _COMPILE_ERRORS as error:
                 self._channel.send_last("invalid", _compile_error(path, error))
                 os._exit(0)
-        folder.expose(settings["pythonpath"], settings["shadowed"])
-        self._coverage = Coverage(folder, sources) if trace else None
-        (self._channel.send_last if digest else self._channel.send)("loaded", digests)
+        return digests
 
     def _ready_checker(self) -> Checker:
         if self._checker is None:

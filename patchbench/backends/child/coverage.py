@@ -28,6 +28,8 @@ _HARMLESS_PROGRAMS = frozenset(
 
 
 class Coverage:
+    _detailed = False  # whether to note who calls what, and calls into C
+
     def __init__(self, folder: ProjectFolder, sources: Collection[str]) -> None:
         self._folder = folder
         self._paths = {folder.prefix + path: path for path in sources}
@@ -52,16 +54,19 @@ class Coverage:
         sys.addaudithook(on_audit)
         threading.settrace(on_call)
         # The main thread does nearly all the work, and a tracer in Python would slow it fivefold.
-        self._profiler = _lsprof.Profiler(subcalls=False, builtins=False)
-        self._profiler.enable(subcalls=False, builtins=False)
+        self._profiler = _lsprof.Profiler(subcalls=self._detailed, builtins=self._detailed)
+        self._profiler.enable(subcalls=self._detailed, builtins=self._detailed)
 
     def _gather(self) -> None:
         self._profiler.disable()
         for entry in self._profiler.getstats():
-            if isinstance(entry.code, CodeType):
-                self._seen[id(entry.code)] = entry.code
+            self._note(entry)
         self._profiler.clear()
-        self._profiler.enable(subcalls=False, builtins=False)
+        self._profiler.enable(subcalls=self._detailed, builtins=self._detailed)
+
+    def _note(self, entry: Any) -> None:
+        if isinstance(entry.code, CodeType):
+            self._seen[id(entry.code)] = entry.code
 
     def take(self) -> tuple[list[str], list[str]]:
         """The functions run since the last call: for one check, and for the benefit of any."""

@@ -164,13 +164,15 @@ class Guards:
         sys.addaudithook(audit)
 
     def _swaps(self, code: CodeType, part: str, value: Any) -> bool:
+        file = code.co_filename
+        if file not in self._test_files and not file.startswith(self._protected):
+            return False
         if part == "__code__" and value == code.replace(co_flags=value.co_flags):
             return False  # `types.coroutine` sets a flag.
-        file = code.co_filename
         if file.startswith(self._protected):
             # Autospec gives mock's own stand-ins the defaults of what they stand for.
             return not file.endswith("/mock.py")
-        return part == "__code__" and file in self._test_files
+        return part == "__code__"
 
     def intact(self) -> bool:
         """Whether all that tests judge with is still what it was. Once false, always false."""

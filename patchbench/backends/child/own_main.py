@@ -10,9 +10,9 @@ from collections.abc import Collection, Mapping
 from types import CodeType
 from typing import TYPE_CHECKING, Any
 
-from .channel import Channel
-from .commands import Child
+from .channel import COMMANDS, EVENTS, Channel
 from .project_folder import ProjectFolder
+from .warm_child import WarmChild
 
 if TYPE_CHECKING:
     from .checker import Checker
@@ -38,19 +38,19 @@ class _OwnPytest:
         return Checker(folder, session, Guards(self._off), above)
 
 
-def main(commands: int, events: int, off: Collection[str]) -> None:
+def main(off: Collection[str]) -> None:
     def leave_channel() -> None:
         null = os.open(os.devnull, os.O_RDWR)
-        for fd in (commands, events):
+        for fd in (COMMANDS, EVENTS):
             os.dup2(null, fd, inheritable=False)
         os.close(null)
 
     # The processes that tests start have no voice on the channel.
-    for fd in (commands, events):
+    for fd in (COMMANDS, EVENTS):
         os.set_inheritable(fd, False)
     os.register_at_fork(after_in_child=leave_channel)
     # Temporary names end up in failure text, which must repeat.
     vars(tempfile)["_Random"] = lambda: random.Random(0)
     home = os.getcwd()
     sys.path.insert(0, home)  # as under `python -m pytest`
-    Child(Channel(commands, events), home, _OwnPytest(off)).serve()
+    WarmChild(Channel(COMMANDS, EVENTS), home, _OwnPytest(off)).serve()

@@ -97,6 +97,10 @@ class ForkedBackend:
             log.warning("patches are not fully confined here: no %s; see patchbench doctor", gaps)
         return server
 
+    def warm(self, job: CheckJob) -> str:
+        """A fork server is warm from its start."""
+        return ""
+
     def close(self) -> None:
         with self._lock:
             idle = [server for server in self._servers.values() if not server.users]

@@ -1,14 +1,14 @@
-"""Runs a job in new processes of the project's own interpreter."""
+"""Runs a job in the project's own interpreter: in forks of a keeper, or in new processes."""
 
 from collections.abc import Collection
 from pathlib import Path
 
 from patchbench import venvs
-from patchbench.backends.compiled import CompiledProjects, Files
-from patchbench.backends.connection import Connection
+from patchbench.backends.compiled import CompiledProject, CompiledProjects
 from patchbench.backends.interface import CheckJob, Outcomes
 from patchbench.backends.project.compiling import ProjectCompiler
-from patchbench.backends.project.process import JailedProcess
+from patchbench.backends.project.starter import Starter
+from patchbench.backends.project.warming import Warming
 from patchbench.backends.runner import Runner
 from patchbench.confinement import jail
 from patchbench.errors import SandboxError, UnmetNeedError
@@ -23,6 +23,7 @@ class ProjectBackend:
         """`off` names guards to leave out."""
         self._off = off
         self._compiled = CompiledProjects(COMPILED_BYTES)
+        self._warming = Warming()
 
     def prepare(self, project: Project) -> None:
         self._venv(project)
@@ -42,31 +43,27 @@ class ProjectBackend:
             )
         return venvs.ensure(project.lock)
 
-    def run(self, job: CheckJob) -> Outcomes:
-        project, venv = job.project, self._venv(job.project)
-
-        def take(sources: Files, code: Files, bare: bool = False) -> Connection:
-            def start(commands: int, events: int) -> JailedProcess:
-                return JailedProcess(project, venv, commands, events, self._off, bare)
-
-            try:
-                return Connection(start, preamble=(dict(sources), dict(code), sorted(self._off)))
-            except OSError as error:
-                raise SandboxError(f"no process could be started: {error}") from None
-
+    def _ready(self, job: CheckJob) -> tuple[Starter, CompiledProject]:
+        starter = Starter(job.project, self._venv(job.project), self._off)
         # Only a selector needs the digests, and a trace is made for one.
         selects = job.trace or bool(job.record and job.record.coverage is not None)
-        compiled = self._compiled.get(
-            (project.fingerprint, selects),
-            lambda: ProjectCompiler(project, venv, take, self._off).compile(selects),
-        )
-        outcomes = Runner(job, compiled, lambda: take({}, compiled.child), self._off).run()
-        if outcomes.asked != outcomes.passed and not Path(venv.python).exists():
+        key = (job.project.fingerprint, selects)
+        return starter, self._compiled.get(key, lambda: ProjectCompiler(starter).compile(selects))
+
+    def warm(self, job: CheckJob) -> str:
+        return self._warming.warm(*self._ready(job), job)
+
+    def run(self, job: CheckJob) -> Outcomes:
+        starter, compiled = self._ready(job)
+        outcomes = self._warming.run(starter, compiled, job) if job.warm else None
+        if outcomes is None:
+            outcomes = Runner(job, compiled, lambda: starter.child(compiled.child), self._off).run()
+        if outcomes.asked != outcomes.passed and not Path(starter.venv.python).exists():
             raise SandboxError("the project's virtual environment was removed while in use")
         return outcomes
 
     def close(self) -> None:
-        """Each process ends with its job, so there is nothing to stop."""
+        self._warming.close()
 
     def disown(self) -> None:
         """A jail lets go by itself."""

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from pathlib import Path, PurePosixPath
 from posixpath import dirname
-from typing import Protocol
 
 from patchbench.backends import child
 from patchbench.backends.compiled import (
@@ -18,21 +17,15 @@ from patchbench.backends.compiled import (
     source_files,
     uses_of,
 )
-from patchbench.backends.connection import Connection
 from patchbench.backends.project.code_store import Code, CodeStore
+from patchbench.backends.project.starter import Starter
 from patchbench.errors import NoPytestError
 from patchbench.tasks.task import Project, digest
-from patchbench.venvs import Venv
 
 _IMPORT = re.compile(
     r"^[ \t]*+(?:from ([\w.]++) import (\([^)]*+|.*+)|import (.*+)|pytest_plugins\b([^\])]*+))",
     re.MULTILINE,
 )
-
-
-class Take(Protocol):
-    def __call__(self, sources: Files, code: Files, bare: bool = False) -> Connection:
-        """A new child, made of these modules. A `bare` one sees only the standard library."""
 
 
 @cache
@@ -43,9 +36,10 @@ def _child_modules() -> Files:
 
 
 class ProjectCompiler:
-    def __init__(self, project: Project, venv: Venv, take: Take, off: Collection[str]) -> None:
-        self._project, self._take, self._off = project, take, off
-        self._python = digest(venv.interpreter_paths[0], _child_modules()["<child>/compiler.py"])
+    def __init__(self, starter: Starter) -> None:
+        self._project, self._take, self._off = starter.project, starter.child, starter.off
+        python = starter.venv.interpreter_paths[0]
+        self._python = digest(python, _child_modules()["<child>/compiler.py"])
 
     def compile(self, with_digests: bool) -> CompiledProject:
         project, settings = self._project, self._project.settings
@@ -77,7 +71,7 @@ class ProjectCompiler:
             if (code := store.get(path, data)) and not (with_digests and code.digests is None)
         }
         if missing := {path: data for path, data in files.items() if path not in found}:
-            worker = self._take({} if own else _child_modules(), own, bare=True)
+            worker = self._take(own, {} if own else _child_modules(), bare=True)
             [made], digests = compile_in(worker, self._off, missing, [], digest=with_digests)
             by_path: defaultdict[str, dict[str, str]] = defaultdict(dict)
             for unit, value in digests.items():
@@ -97,7 +91,7 @@ class ProjectCompiler:
             for group, known in zip(groups, found, strict=True)
         ]
         if any(missing):
-            roots, worker = project.settings.pythonpath, self._take({}, own)
+            roots, worker = project.settings.pythonpath, self._take(own)
             new, _ = compile_in(worker, self._off, {}, missing, files=given, pythonpath=roots)
             for group, made, known in zip(missing, new[1:], found, strict=True):
                 for path, data in group.items():

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection
 
 from patchbench import limits
+from patchbench.backends.child.channel import COMMANDS, CONTROL, EVENTS
 from patchbench.backends.environment import FIXED_ENVIRONMENT
 from patchbench.confinement import jail
 from patchbench.confinement.cleanup import remove_tree
@@ -13,8 +14,7 @@ from patchbench.tasks.task import Project
 from patchbench.venvs import Venv
 
 END_SECONDS = 30
-_EXIT_SECONDS = 0.5  # for a child that has closed its channels to end by itself
-_COMMANDS, _EVENTS = 3, 4
+EXIT_SECONDS = 0.5  # for a child that has closed its channels to end by itself
 # pytest-timeout counts wall time, so a busy host would fail tests. Our own limits stand in for it.
 _ENVIRONMENT = {**FIXED_ENVIRONMENT, "PYTEST_TIMEOUT": "0"}
 # Reads the child's modules from the command socket, and makes them the package `_child`.
@@ -25,7 +25,7 @@ def boot():
     def take(size):
         data = b""
         while len(data) < size:
-            data += os.read({_COMMANDS}, size - len(data)) or os._exit(1)
+            data += os.read({COMMANDS}, size - len(data)) or os._exit(1)
         return data
     sources, code, off = marshal.loads(take(int.from_bytes(take(4), "big")))
     class Importer:
@@ -41,7 +41,7 @@ def boot():
                  vars(module))
     sys.meta_path.insert(0, Importer())
     from _child.own_main import main
-    main({_COMMANDS}, {_EVENTS}, off)
+    main(off)
 globals().pop("boot")()
 """
 
@@ -58,6 +58,7 @@ class JailedProcess:
         venv: Venv,
         commands: int,
         events: int,
+        control: int | None,
         off: Collection[str],
         bare: bool,
     ) -> None:
@@ -68,7 +69,8 @@ class JailedProcess:
                 self._scratch, venv.readable, _caps(project), "loopback" in project.needs
             )
             variables = _ENVIRONMENT | venv.variables(cell.testbed, project.settings.pythonpath)
-            fds = {_COMMANDS: commands, _EVENTS: events}
+            fds = {COMMANDS: commands, EVENTS: events} | ({CONTROL: control} if control else {})
+            self.roots = cell.writable
             command = [venv.python, *(["-I", "-S"] if bare else []), "-c", _BOOT]
             self._confined = jail.start(cell, command, variables, pass_fds=fds, off=off)
         except BaseException:
@@ -81,8 +83,11 @@ class JailedProcess:
     def breach(self, pid: int, used: Usage, given: tuple[int, int]) -> str | None:
         return self._confined.breach()
 
+    def sweep(self) -> bool:
+        return self._confined.sweep()
+
     def end(self) -> int | str:
-        if (code := self._confined.wait(_EXIT_SECONDS)) is None:
+        if (code := self._confined.wait(EXIT_SECONDS)) is None:
             self._confined.kill()
             code = self._confined.wait(END_SECONDS)
         if code is None:

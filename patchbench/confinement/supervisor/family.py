@@ -26,7 +26,7 @@ _EVENTS_AT_ONCE = 64  # A storm of signals must not keep the supervisor from its
 
 class Family:
     def __init__(self, first: int, most: int, ptrace: int, detours: Detours) -> None:
-        self._first, self._most, self._ptrace, self.detours = first, most, ptrace, detours
+        self.first, self._most, self._ptrace, self.detours = first, most, ptrace, detours
         # None of these can be reaped before we have seen it end, so no id here is ever reused.
         self.live = {first}
         self.started = False
@@ -36,6 +36,10 @@ class Family:
         self._cpu_of_ended = 0.0
         self._queued = 0.0
         self._waits: dict[int, int] = {}
+        self._swept = False
+        self._held: dict[
+            int, tuple[int, int]
+        ] = {}  # new tasks, each with the event that stopped it
         try:
             syscall(ptrace, _SEIZE, first, 0, _OPTIONS)
         except OSError as error:
@@ -74,6 +78,19 @@ class Family:
                     self._ended(task, status)
         self.live.clear()
 
+    def sweep(self) -> None:
+        """End all but the first process, unless that ends or the family gets crowded meanwhile.
+
+        A child can be born as its parent is killed, and be heard of only later. So from now on no
+        new task runs until its parent has named it.
+        """
+        self._swept = True
+        while self.live != {self.first} and self.exit_code is None and not self.crowded:
+            for task in self.live - {self.first}:
+                _kill(task)
+            os.waitid(os.P_ALL, 0, _PEEK & ~os.WNOHANG)
+            self.attend()
+
     def has(self, task: int) -> bool:
         """Also true of a process so new that we have not yet seen it."""
         try:
@@ -93,6 +110,9 @@ class Family:
                     return True
         return False
 
+    def cpu_seconds(self) -> float:
+        return self._cpu_of_ended + sum(map(_cpu_seconds, self.live))
+
     def usage(self) -> tuple[float, float, int]:
         """CPU seconds, seconds spent waiting for a CPU, and threads."""
         cpu = {task: _cpu_seconds(task) for task in self.live}
@@ -106,6 +126,11 @@ class Family:
     def _resume(self, task: int, event: int, number: int) -> None:
         if task not in self.live:
             self._count(task)
+            if self._swept:
+                self._held[task] = event, number
+                return
+        if self._swept and (task, event, number) == (self.first, 0, signal.SIGSTOP):
+            number = 0  # It can block every other signal that would not end it.
         with suppress(ProcessLookupError):  # It was killed meanwhile.
             if event == _EXEC:
                 self.started = True
@@ -114,6 +139,8 @@ class Family:
                 self.detours.pending.pop(former, None)
             elif event in (_FORK, _VFORK, _CLONE) and self.has(child := self._other(task)):
                 self._count(child)  # We may hear from the parent or from the child first.
+                if child in self._held:
+                    self._resume(child, *self._held.pop(child))
             if event == _SECCOMP and self.detours.enter(task):
                 syscall(self._ptrace, _FINISH_CALL, task, 0, 0)
             elif number == _END_OF_CALL:
@@ -138,9 +165,10 @@ class Family:
 
     def _ended(self, task: int, status: int) -> None:
         self.live.discard(task)
+        self._held.pop(task, None)
         self.detours.pending.pop(task, None)
         self._unreaped.add(task)
-        if task == self._first and self.exit_code is None:
+        if task == self.first and self.exit_code is None:
             self.exit_code = os.waitstatus_to_exitcode(status)
 
 

@@ -27,6 +27,9 @@ class Totals:
     def due(self) -> float:
         return min(self._memory_due, self._disk_due)
 
+    def postpone(self) -> None:
+        self._memory_due = self._disk_due = time.monotonic() + 2 * LOOK_SECONDS
+
     def breach(self, tasks: Iterable[int]) -> str | None:
         """The cap that the command is over, of those that it is time to look at."""
         began = time.process_time()

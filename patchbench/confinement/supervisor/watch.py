@@ -14,6 +14,7 @@ from patchbench.confinement.supervisor import command, namespaces, wire
 from patchbench.confinement.supervisor.broker import Broker
 from patchbench.confinement.supervisor.detours import Detours
 from patchbench.confinement.supervisor.family import Family
+from patchbench.confinement.supervisor.sweeper import Sweeper
 from patchbench.confinement.supervisor.totals import Totals
 from patchbench.confinement.supervisor.wire import Plan
 
@@ -100,6 +101,7 @@ def _watch(
     for source in (host.fileno(), children, *([broker.listener] if broker else [])):
         events.register(source, select.POLLIN)
     announced = busy = False
+    sweeper = Sweeper(family, namespaced=broker is None)
     while family.exit_code is None:
         ready = dict(events.poll(0 if busy else max(0.0, totals.due - time.monotonic()) * 1000))
         if children in ready:
@@ -115,11 +117,16 @@ def _watch(
             broker.answer()
         if host.fileno() in ready:
             try:
-                wire.receive(host)
+                request, _ = wire.receive(host)
             except EOFError:
                 return None
-            wire.send(host, ("usage", family.usage()))
-        if time.monotonic() >= totals.due:
+            if request == wire.SWEEP:
+                wire.send(host, ("swept", sweeper.sweep()))
+            else:
+                wire.send(host, ("usage", family.usage()))
+        if time.monotonic() >= totals.due and sweeper.is_idle():
+            totals.postpone()
+        elif time.monotonic() >= totals.due:
             breach = totals.breach(family.live)
             if breach and "rlimits" not in plan.off:
                 return breach

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 WRITABLE = ("testbed", "tmp", "shm")  # the parts of a jail's folder that a command may change
 GIVEN = "given"  # a part that it may only read, if the caller made one
+SWEEP = "sweep"  # Any other message from the host, after the plan, asks for the usage.
 _LENGTH = struct.Struct("I")
 _MOST_DESCRIPTORS = 64
 

@@ -1,0 +1,73 @@
+"""The keepers that no job is using, within a budget of memory."""
+
+import os
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+
+from patchbench import limits
+from patchbench.backends.project.keeper import Keeper
+from patchbench.errors import InputError
+
+BUDGET_VARIABLE = "PATCHBENCH_WARM_MIB"
+
+
+def budget_bytes() -> int:
+    text = os.environ.get(BUDGET_VARIABLE, "").strip()
+    if text and not (text.isascii() and text.isdigit()):
+        raise InputError(f"{BUDGET_VARIABLE} must be a whole number, such as 4096, not {text!r}")
+    return int(text) * limits.MIB if text else limits.WARM_BYTES
+
+
+class KeeperPool:
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
+        self._lock = threading.Lock()
+        self._idle: dict[Keeper, Hashable] = {}  # the least recently used first
+        self._lent: set[Keeper] = set()
+
+    @contextmanager
+    def lend(self, key: Hashable, make: Callable[[], Keeper]) -> Iterator[Keeper]:
+        """An idle keeper of that key, or a new one. After an exception it is not lent again."""
+        while (keeper := self._take(key)) and not keeper.is_sound():
+            keeper.close()
+        keeper = keeper or make()
+        with self._lock:
+            self._lent.add(keeper)
+        spare = [keeper]
+        try:
+            yield keeper
+            spare = self._give_back(key, keeper)
+        finally:
+            if keeper in spare:
+                self._lent.discard(keeper)
+            for each in spare:
+                each.close()
+
+    def _take(self, key: Hashable) -> Keeper | None:
+        with self._lock:
+            for keeper in reversed(self._idle):
+                if self._idle[keeper] == key:
+                    del self._idle[keeper]
+                    return keeper
+        return None
+
+    def _give_back(self, key: Hashable, keeper: Keeper) -> list[Keeper]:
+        """Return those for which there is no room."""
+        with self._lock:
+            if keeper not in self._lent or keeper.memory > self.budget:
+                return [keeper]
+            self._lent.remove(keeper)
+            self._idle[keeper] = key
+            spare = []
+            while sum(each.memory for each in self._idle) > self.budget:
+                spare.append(next(iter(self._idle)))
+                del self._idle[spare[-1]]
+            return spare
+
+    def close(self) -> None:
+        """Close the idle keepers now, and the others after their jobs."""
+        with self._lock:
+            idle, self._idle, self._lent = self._idle, {}, set()
+        for keeper in idle:
+            keeper.close()
