@@ -136,6 +136,14 @@ class Connection:
         self._outbox = memoryview(bytes(self._outbox) + pack((command, arguments)))
         self._flush()
 
+    def deliver(self) -> None:
+        """Wait a moment for a child that has run no patch yet to take all that was sent."""
+        while self._outbox and self._poll.poll(TICK_SECONDS * 1000):
+            unsent = len(self._outbox)
+            self._flush()
+            if len(self._outbox) == unsent:
+                break
+
     def _flush(self) -> None:
         """Never blocks: a patch could keep its process from reading."""
         try:

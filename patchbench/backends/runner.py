@@ -60,6 +60,7 @@ class Runner:
         )
         self._result = Outcomes()
         self._child: Connection | None = None
+        self._ahead: Connection | None = None  # for the hidden tests, and loading meanwhile
         self._loading = self._used = False  # of the present child
         self._failed = self._no_space = False  # of any check in the present child
         self._overruns = self._finished = 0
@@ -75,8 +76,8 @@ class Runner:
             self._run_groups()
             self._retire()
         finally:
-            if self._child:
-                self._child.close()
+            for child in filter(None, (self._child, self._ahead)):
+                child.close()
         result.passed, result.found = _as_checks(self._passed), _as_checks(self._found)
         result.coverage = {unit: _as_checks(groups) for unit, groups in self._covered.items()}
         result.wall_seconds = self._clock.used
@@ -89,6 +90,9 @@ class Runner:
             if callable(checks):
                 self._await_load()
                 checks = checks(result.changed)
+                if checks.hidden and self._take_hidden:
+                    self._ahead = self._take_hidden()
+                    self._load(self._ahead)
             result.asked = checks or Checks()
             for group in ("visible", "probes", "hidden"):
                 self._run_group(group, None if checks is None else getattr(checks, group))
@@ -110,10 +114,15 @@ class Runner:
 
     def _start(self, digest: bool = False) -> Connection:
         self._child = child = self._take()
-        token = child.begin(self._clock, self._off, self._commands.report_bytes)
-        child.send(**self._commands.load(digest), token=token)
+        self._load(child, digest)
         self._loading, self._used = True, False
         return child
+
+    def _load(self, child: Connection, digest: bool = False) -> None:
+        token = child.begin(self._clock, self._off, self._commands.report_bytes)
+        child.send(**self._commands.load(digest), token=token)
+        if child is self._ahead:
+            child.deliver()
 
     def _retire(self) -> None:
         """Be done with the present child, once sure that the host did not cause its failures."""
@@ -155,13 +164,13 @@ class Runner:
         command = self._commands.group(group, only)
         if command is None:
             return
-        # A project's own pytest starts once in a process. And files that have been imported
-        # cannot be replaced.
-        afresh = project.lock or project.hidden.keys() & project.support.keys()
-        if group == "hidden" and (self._take_hidden or (afresh and self._used)):
+        if group == "hidden" and self._take_hidden:
             self._await_load()
             self._retire()
-            self._take = self._take_hidden or self._take
+            self._child, self._ahead, self._loading = self._ahead, None, bool(self._ahead)
+            self._take = self._take_hidden
+        elif group == "hidden" and project.hidden_tests_apart and self._used:
+            self._retire()
         # Hidden files that replace visible ones hold the visible tests too.
         done = set(self._found["visible"]) if group == "hidden" and only is None else set()
         explain = self._job.for_author or group == "visible"

@@ -1,6 +1,7 @@
 """Building, preparing and verifying the tasks under a directory, on all workers."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -181,12 +182,17 @@ def prepare_directory(grader: Grader, directory: Path) -> Iterator[TaskOrRefusal
         lock = options.get("lock") or ("python" in options and str(folder))
         return json.dumps([lock, options.get("needs"), options.get("packages")])
 
+    folders = {name: place.project_folder(place.documents()[0]) for name, place in places.items()}
+    sharing = Counter(folders.values())
+
     def needs(task_id: str) -> str:
-        return needs_of(places[task_id].project_folder(places[task_id].documents()[0]))
+        return needs_of(folders[task_id])
 
     def prepare(task_id: str) -> Task:
         task = load_place(places[task_id])
         grader.prepare(task)
+        if sharing[folders[task_id]] > 1:
+            grader.warm(task.project, task.record)
         return task
 
     firsts = [ids[0] for ids in _grouped(places, needs)]

@@ -54,6 +54,8 @@ def forge_project(
             origin=source.origin,
             slow=ready.slow,
         )
+        if ready.project.lock and (why_not := grader.warm(ready.project, ready.record)):
+            progress.announce(f"each step will start pytest afresh, because {why_not}")
         progress.announce("making examples of the visible tests")
         planter = BugPlanter(grader, target, seed, _journal(source, folder), exists)
         progress.announce("planting bugs")

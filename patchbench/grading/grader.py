@@ -14,6 +14,7 @@ from patchbench.backends.forked.backend import ForkedBackend
 from patchbench.backends.interface import Backend, CheckJob, Outcomes
 from patchbench.errors import InputError, NoPytestError, SandboxError, UnmetNeedError
 from patchbench.grading.cases import CaseMatcher
+from patchbench.grading.confirming import confirm
 from patchbench.grading.cpus import usable_cpus
 from patchbench.grading.feedback import verdict_of
 from patchbench.grading.queue import Abandoned, FairQueue
@@ -115,7 +116,8 @@ class Grader:
                 job = replace(job, on_tick=on_tick, on_progress=on_progress, warm=True)
                 outcomes = self._cases.run(job)
                 if not outcomes.stopped and needs_confirming(task, job, outcomes):
-                    outcomes = self._cases.run(replace(job, checks=record.checks))
+                    spare = self._quick.running + self._long.running < self.workers
+                    outcomes = confirm(self._cases.run, job, record.checks, spare)
         except Abandoned:
             return Verdict("grader_error", output="The caller stopped waiting for the verdict.")
         except (SandboxError, UnmetNeedError) as error:

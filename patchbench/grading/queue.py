@@ -41,6 +41,10 @@ class FairQueue:
         self._tickets: set[_Ticket] = set()
         self.waiting = 0
 
+    @property
+    def running(self) -> int:
+        return len(self._tickets) - self.waiting
+
     @contextmanager
     def admit(self, client: Hashable) -> Iterator[Callable[[float], None]]:
         """Wait for a place. Yields a function to call now and then with the seconds used."""

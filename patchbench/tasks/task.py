@@ -79,6 +79,14 @@ class Project:
         return self.reference.keys() == {ONE_FILE_SOURCE}
 
     @cached_property
+    def hidden_tests_apart(self) -> bool:
+        """Whether the hidden tests need a process of their own.
+
+        A project's own pytest starts once in a process. And imported files cannot be replaced.
+        """
+        return bool(self.lock or self.hidden.keys() & self.support.keys())
+
+    @cached_property
     def top_level_names(self) -> tuple[str, ...]:
         """The names by which the sources are imported."""
         roots = ["" if root == "." else f"{root}/" for root in self.settings.pythonpath]

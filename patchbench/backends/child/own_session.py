@@ -6,9 +6,11 @@ import os
 import re
 import sys
 from collections.abc import Collection, Generator, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import pytest
+from _pytest.runner import runtestprotocol
 
 from .coverage import Coverage
 from .session import Session, SharedFixtures, canary, wrapper
@@ -34,20 +36,22 @@ _DROPPED_WITH_VALUE = re.compile(
 )
 _DROPPED = re.compile(r"-n\w+|-x|--(exitfirst|pdb|forked|looponfail|no-cov.*|cov(-.*)?|random.*)")
 _ARGUMENTS = [
-    "--tb=native",  # The cheapest, and it is never read.
+    "--tb=native",  # the cheapest
     *("-p", "no:randomly"),
     *("-p", "no:random_order"),
 ]
+_REPORTING = ("pytest_runtest_logstart", "pytest_runtest_logreport", "pytest_runtest_logfinish")
 
 
 class OwnSession(Session):
     def configure(self, home: str, settings: Mapping[str, Any], coverage: Coverage | None) -> None:
-        self._home = home
+        self._home, self._silent = home, False
         self._plugins = [self, SharedFixtures(coverage)] if coverage else [self]
         self._arguments = [*_ARGUMENTS, "-c", _settings_file(), f"--rootdir={home}"]
         self._arguments += [f"--confcutdir={home}"]
         # The tests come with their asserts rewritten. But pytest's own tests try its rewriting.
-        if not pytest.__file__.startswith(f"{home}/"):
+        self._is_the_project = pytest.__file__.startswith(f"{home}/")
+        if not self._is_the_project:
             self._arguments.append("--assert=plain")
         for name, value in settings["pytest"].items():
             lines = value if isinstance(value, (list, tuple)) else [value]
@@ -71,6 +75,18 @@ class OwnSession(Session):
             self._failed_to_start = error
         if not self._collected:
             then({}, self._uncollected or dict.fromkeys(files, self._failed_to_start))
+
+    def run(self, item: pytest.Item, following: pytest.Item | None) -> BaseException | None:
+        if not self._is_the_project:  # The text of a report is slow to make, and never read.
+            item._repr_failure_py = _no_text  # type: ignore[method-assign, assignment]
+        return super().run(item, following)
+
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Any:
+        """As pytest's own, but without the reports if only the terminal would hear them."""
+        if not self._silent:
+            return None
+        runtestprotocol(item, log=False, nextitem=nextitem)
+        return True
 
     def passes_canary(self, first: pytest.Item) -> bool:
         make = getattr(pytest.Function, "from_parent", pytest.Function)  # from pytest 5.4
@@ -111,8 +127,17 @@ class OwnSession(Session):
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self._collected = True
+        if not self._is_the_project:
+            session.gethookproxy = lru_cache(None)(session.gethookproxy)  # type: ignore[method-assign, assignment]
+            hooks = (getattr(session.config.hook, name) for name in _REPORTING)
+            heard = {each.function.__module__ for hook in hooks for each in hook.get_hookimpls()}
+            self._silent = all(module.startswith("_pytest.") for module in heard)
         self._then({item.nodeid: item for item in session.items}, self._uncollected)
         return True
+
+
+def _no_text(*_: Any, **__: Any) -> str:
+    return ""
 
 
 def _settings_file() -> str:

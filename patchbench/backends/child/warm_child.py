@@ -46,6 +46,8 @@ class WarmChild(Child):
         folder, (tests, errors) = self._folder, found
         sources = {folder.prefix + path for path in self._hollow}
         places = {name: at for at, name in enumerate(tests)}
+        for item in tests.values():
+            getattr(item, "location", None)  # Each report needs it, and pytest remembers it.
         self._hollows.find()
         for path in sources:
             linecache.cache.pop(path, None)

@@ -35,15 +35,33 @@ class Keeper:
         self.jail = self.connection.process
         self.memory = 0  # in bytes
         self._next: Future[Connection | None] | None = None
+        self._swept = threading.Event()
         self._owes_status = self._closed = False
 
     def renew(self) -> None:
-        """End all that the last child started. Then tidy and fork, in the background."""
-        if self._closed or not self.jail.sweep():
-            self.close()
+        """In the background: end all that the last child started, tidy, and fork the next."""
+        if self._closed:
             return
         following = self._next = Future()
-        threading.Thread(target=lambda: following.set_result(self._fork()), daemon=True).start()
+        self._swept.clear()
+
+        def work() -> None:
+            child = None
+            try:
+                if sound := self.jail.sweep():
+                    self._swept.set()
+                child = self._fork() if sound else None
+            finally:
+                if not child:
+                    self.connection.close()
+                self._swept.set()
+                following.set_result(child)
+
+        threading.Thread(target=work, daemon=True).start()
+
+    def await_sweep(self) -> None:
+        """Return once nothing is left running of any patch."""
+        self._swept.wait()
 
     def is_sound(self) -> bool:
         """Whether it has a child to give. It has none if the last patch spoiled it."""

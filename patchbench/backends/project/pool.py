@@ -37,6 +37,7 @@ class KeeperPool:
         spare = [keeper]
         try:
             yield keeper
+            keeper.await_sweep()
             spare = self._give_back(key, keeper)
         finally:
             if keeper in spare:

@@ -3,6 +3,7 @@
 import os
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 
 from patchbench.backends.compiled import CompiledProject
 from patchbench.backends.connection import Clock, Crash, OutOfTime, Overrun
@@ -15,6 +16,7 @@ from patchbench.backends.project.warm_commands import FittingFiles, WarmCommands
 from patchbench.backends.runner import Runner, Unfit
 from patchbench.errors import SandboxError
 from patchbench.limits import MIB
+from patchbench.verdict import Checks
 
 _BESIDES_BYTES = 12 * MIB  # for a keeper's supervisor and its waiting child
 
@@ -38,22 +40,23 @@ class WarmProject:
             return None
         # A keeper would not see an environment that was removed and built again.
         built = os.stat(self._starter.venv.prefix).st_ctime_ns
+        assert job.record, "only the checks of a record can be picked from a keeper's"
+        checks = job.checks if isinstance(job.checks, Checks) else job.record.checks
+        groups = ["visible"] * bool(checks.visible or checks.probes or not checks.hidden)
+        groups += ["hidden"] * bool(checks.hidden)
         with ExitStack() as stack:
-
-            def lend(group: str) -> Keeper:
-                key = (project.fingerprint, built, group)
-                return stack.enter_context(self._pool.lend(key, lambda: self._keeper(job, group)))
-
-            visible = lend("visible")
-            hidden = lend("hidden") if project.settings.hidden_tests else visible
+            keepers = []
+            for group in groups:
+                key, make = (project.fingerprint, built, group), partial(self._keeper, job, group)
+                keepers.append(stack.enter_context(self._pool.lend(key, make)))
             try:
-                outcomes = self._run(job, visible, hidden)
+                outcomes = self._run(job, *keepers)
             except Unfit:
                 return None
             # It may have ended the keeper, or called a function that stayed hollow.
             if outcomes.doubtful or outcomes.status == "crashed":
                 return None
-            if self._is_stale(job, outcomes, visible, hidden):
+            if self._is_stale(job, outcomes, *keepers):
                 raise SandboxError("the reference no longer passes in a fork")
             return outcomes
 
@@ -67,10 +70,10 @@ class WarmProject:
         control = replace(job, changes={}, checks=failed, on_progress=None)
         return self._skeleton.reads_clock and self._run(control, *keepers).passed != failed
 
-    def _run(self, job: CheckJob, visible: Keeper, hidden: Keeper) -> Outcomes:
+    def _run(self, job: CheckJob, first: Keeper, hidden: Keeper | None = None) -> Outcomes:
         commands = WarmCommands(job, self._compiled, self._skeleton, self._fitting)
-        off = self._starter.off
-        return Runner(job, self._compiled, visible.child, off, commands, hidden.child).run()
+        off, take_hidden = self._starter.off, hidden.child if hidden else None
+        return Runner(job, self._compiled, first.child, off, commands, take_hidden).run()
 
     def _keeper(self, job: CheckJob, group: str) -> Keeper:
         starter, compiled = self._starter, self._compiled

@@ -89,7 +89,7 @@ class Screener:
 
     def run(self, mutations: Iterable[Mutation], checks: Checks) -> Outcomes:
         bug = plant(self._project.reference, mutations)
-        return self._grader.run(self._project, bug, checks, record=self._impatient)
+        return self._grader.run(self._project, bug, checks, record=self._impatient, warm=True)
 
     def caught(self, mutation: Mutation, result: Mapping[str, Any]) -> Caught:
         """What `screen` found of a bug that it kept."""
