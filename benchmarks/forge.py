@@ -1,17 +1,14 @@
-"""Measures the forge: how long it takes, how fast its tasks grade, and whether pytest agrees.
+"""Measures the forge: how long it takes, and whether pytest agrees.
 
-python benchmarks/forge.py speed                     forge 50 tasks from toolz, and time steps
 python benchmarks/forge.py libraries DIR [NAME ...]  forge a first task from each, and tabulate
 python benchmarks/forge.py agreement DIR             hold DIR's verdicts against plain pytest
 python benchmarks/forge.py moved DIR                 grade a copy of DIR from an empty cache
 """
 
 import argparse
-import ast
 import os
 import random
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -24,18 +21,15 @@ from pathlib import Path
 
 from pytest_peer import PlainPytest
 
-import patchbench
 from patchbench.backends.interface import definition
 from patchbench.forge.newer_syntax import parse
-from patchbench.forge.preset import LIBRARIES
 from patchbench.grading.grader import shared_grader
 from patchbench.limits import MIB
 from patchbench.syntax import outermost
 from patchbench.tasks.index import open_index
 from patchbench.tasks.task import Task
-from patchbench.venvs import cache, sdists
+from patchbench.venvs import cache
 
-LIBRARY = "toolz==1.2.0"
 TWELVE = [
     "click", "jinja2", "markdown", "tomlkit", "marshmallow", "werkzeug", "requests", "attrs",
     "packaging", "python-dateutil", "arrow", "pyparsing",
@@ -55,56 +49,6 @@ def forged_tasks(folder: Path, sample: int | None = None) -> list[Task]:
     if sample:
         ids = random.Random(0).sample(ids, min(sample, len(ids)))
     return [index.load(name) for name in ids]
-
-
-def reworded(task: Task, sources: Mapping[str, str]) -> dict[str, str]:
-    """The files with a bug, each such function with one more statement that does nothing."""
-    files = {path: sources[path] for path in task.bug}
-    for place in {mutation["function"] for mutation in task.origin["mutations"]}:
-        path, _, name = place.partition("::")
-        last = dict(outermost(ast.parse(files[path])))[name].body[-1]
-        first_line = min(node.lineno for node in [last, *getattr(last, "decorator_list", ())])
-        lines = files[path].split("\n")
-        lines.insert(first_line - 1, " " * last.col_offset + "_attempt = None")
-        files[path] = "\n".join(lines)
-    return files
-
-
-def speed() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        out = Path(scratch, "tasks")
-        command = ["forge", LIBRARY, "--out", str(out), "--count", "50"]
-        forging = timed(subprocess.run, [*PATCHBENCH, *command], check=True)
-        print(f"\nforging 50 tasks from {LIBRARY}, with its download: {forging:.0f} s")
-
-        archive = sdists.download(LIBRARY, Path(scratch), LIBRARIES[LIBRARY].sha256)
-        root = sdists.unpack(archive, Path(scratch, "library"))
-        pytest = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-        no_plugins = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        options = {"cwd": root, "env": no_plugins, "capture_output": True, "check": True}
-        runs = [timed(subprocess.run, pytest, **options) for _ in range(6)]
-        cold = statistics.median(runs[1:])  # The first writes the bytecode.
-        print(f"cold suite: {cold * 1000:.0f} ms")
-
-        env, tasks = patchbench.PatchBenchEnv(tasks=out), forged_tasks(out)
-        shared_grader().grade(tasks[0], tasks[0].sources)  # starts the fork server
-        patches: list[tuple[str, bool, Callable[[Task], dict[str, str]]]] = [
-            ("a failing patch", False, lambda task: reworded(task, task.sources)),
-            ("the reference", True, lambda task: {p: task.reference[p] for p in task.bug}),
-            ("a different right fix", True, lambda task: reworded(task, task.reference)),
-        ]
-        for name, solves, patch in patches:
-            seconds = []
-            for task in tasks:
-                action = patchbench.PatchBenchAction(files=patch(task))
-                env.reset(task_id=task.id)
-                started = time.perf_counter()
-                observation = env.step(action)
-                seconds.append(time.perf_counter() - started)
-                if observation.done != solves:
-                    sys.exit(f"{task.id}: {name} was graded wrongly:\n{observation.test_output}")
-            step = statistics.median(seconds)
-            print(f"median step, {name}: {step * 1000:.0f} ms, {cold / step:.1f} times faster")
 
 
 def libraries(out: Path, names: Sequence[str]) -> None:
@@ -236,7 +180,6 @@ def moved(folder: Path, sample: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
     commands = parser.add_subparsers(required=True)
-    commands.add_parser("speed").set_defaults(run=lambda _: speed())
     table, agreeing, moving = map(commands.add_parser, ("libraries", "agreement", "moved"))
     for command in (table, agreeing, moving):
         command.add_argument("tasks", type=Path, metavar="DIR")

@@ -1,4 +1,4 @@
-"""Plain pytest on a forged project as it was released, with every test that the forge left out.
+"""Plain pytest on a forged project as it was released, or on the test files of any other task.
 
 It runs in the jail with a loopback of its own, since it is a stranger's code. It has the task's
 packages, and none of the grader's code.
@@ -70,6 +70,8 @@ class PlainPytest:
             shutil.copytree(checkout.root, self._testbed, dirs_exist_ok=True)
             # Only what its build generates is still missing.
             files = {p: data for p, data in files.items() if not (self._testbed / p).exists()}
+        settings, forged = project.settings, "mutations" in task.origin
+        self._paths = [] if forged else sorted({*settings.tests, *settings.hidden_tests})
         self._write({**files, **project.reference})
         (self._folder / "tmp").mkdir(exist_ok=True)
         (self._folder / "tmp/outcomes_plugin.py").write_text(PLUGIN)
@@ -93,6 +95,12 @@ class PlainPytest:
     def reference(self) -> Results:
         return self._run([], "--continue-on-collection-errors", "--maxfail=0")
 
+    def seconds(self) -> float:
+        """Of one run on the reference."""
+        started = time.perf_counter()
+        self._run([], "--continue-on-collection-errors", "--maxfail=0")
+        return time.perf_counter() - started
+
     def first_failure(self, files: Mapping[str, str]) -> str | None:
         """With these files, among the tests that do not fail on the reference."""
         failing = self.reference.failed
@@ -112,7 +120,7 @@ class PlainPytest:
         if (self._venv.site_packages / "pytest_cov").exists():
             pytest.append("--no-cov")
         variables = self._venv.variables(cell.testbed, roots)
-        _, output = jail.run(cell, [*pytest, *options], variables, SECONDS)
+        _, output = jail.run(cell, [*pytest, *options, *self._paths], variables, SECONDS)
         if not (self._folder / outcomes).exists():
             return Results([], [f"its start: {output[-300:]}"])
         return Results(*json.loads((self._folder / outcomes).read_text()))

@@ -1,12 +1,11 @@
 """The project backend runs a project as its authors do, and is not led astray by their settings."""
 
-import shutil
 import socket
 from dataclasses import replace
 from textwrap import dedent
 
 import pytest
-from own_python import lock_of
+from own_python import lock_of, use_python
 
 from patchbench.backends.interface import ANYTHING
 from patchbench.building.recording import build_task, record_reference
@@ -89,16 +88,7 @@ def namespaces():
 
 @pytest.fixture
 def old_python(monkeypatch):
-    """Python 3.8, from the PATH or from pyenv."""
-    import os
-    from pathlib import Path
-
-    versions = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"), "versions")
-    for folder in versions.glob("3.8*/bin"):
-        monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
-    if not shutil.which("python3.8"):
-        pytest.skip("Python 3.8 is not installed")
-    return "3.8"
+    return use_python("3.8", monkeypatch)
 
 
 @pytest.mark.parametrize("old", [False, True], ids=["this Python", "Python 3.8 and pytest 6"])

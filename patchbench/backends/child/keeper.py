@@ -45,6 +45,13 @@ class OpenFiles:
                 raise OSError("importing the tests leaves shared memory open")
         self._temporary = tempfile.gettempdir()
 
+    def let_go(self) -> None:
+        """Or one child could write to them through /proc, and the next could read that."""
+        null = os.open(os.devnull, os.O_RDWR)
+        for fd in (COMMANDS, EVENTS, *(file[0] for file in self._files)):
+            os.dup2(null, fd)
+        os.close(null)
+
     def renew(self) -> None:
         made: dict[tuple[str, int], int] = {}  # Two numbers for one file stay so.
         for fd, inheritable, flags, at, path, content in self._files:
@@ -66,6 +73,7 @@ def fork_on_request(snapshot: Snapshot, files: OpenFiles) -> None:
     control, here, chance = socket.socket(fileno=CONTROL), os.getcwd(), random.getstate()
     signal.setitimer(signal.ITIMER_PROF, 0)
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    files.let_go()
     gc.freeze()  # A collection in a child would otherwise copy every page.
     while True:
         _, rights, _, _ = control.recvmsg(1, socket.CMSG_SPACE(8))
