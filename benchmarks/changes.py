@@ -18,6 +18,10 @@ def _before(text: str, statement: ast.stmt, line: str) -> str:
     return "\n".join(lines)
 
 
+def _starts_its_line(text: str, statement: ast.stmt) -> bool:
+    return text.split("\n")[statement.lineno - 1][: statement.col_offset].isspace()
+
+
 def _replaced(text: str, node: ast.expr, new: str) -> str:
     lines = text.encode().split(b"\n")
     head, tail = lines[node.lineno - 1], lines[node.end_lineno - 1]
@@ -37,7 +41,7 @@ def reworded(task: Task, sources: Mapping[str, str], attempt: int) -> Files:
         names = {name for name, _ in broken ^ right}
         found = [f for name, f in outermost(parse(files[path])) if name in names]
         for function in sorted(found, key=lambda f: -f.lineno):
-            if function.body[-1].lineno > function.lineno:
+            if _starts_its_line(files[path], function.body[-1]):
                 files[path] = _before(files[path], function.body[-1], f"_attempt = {attempt}")
         files[path] += "" if found else f"\n_attempt = {attempt}\n"
     return files
@@ -76,5 +80,5 @@ def _places(task: Task, path: str, text: str) -> Iterator[tuple]:
             kind = "a function that runs at import or in a shared fixture"
         if any("cache" in ast.unparse(decorator) for decorator in function.decorator_list):
             kind = "a cached function"
-        if last.lineno > function.lineno:
+        if _starts_its_line(text, last):
             yield kind, _before, last, "return"

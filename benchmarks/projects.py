@@ -75,7 +75,7 @@ def speed(folder: Path, sample: int, forge: int) -> None:
                 later += seconds[1:]
                 right.append(step(env, task, reworded(task, task.reference, 0), True))
         suite, steps = median(cold), map(median, (opening, first, later, right))
-        cells = [f"{1000 * seconds:,.0f} ({suite / seconds:.1f}×)" for seconds in steps]
+        cells = [f"{1000 * seconds:,.0f} ({suite / seconds:.1f})" for seconds in steps]
         name = f"{tasks[0].program} {tasks[0].origin.get('version', tasks[0].id)}"
         name += f" (not warm: {why_not})" if why_not else ""
         print(f"| {name} | {1000 * suite:,.0f} | {' | '.join(cells)} |", flush=True)
