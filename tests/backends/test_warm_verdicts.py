@@ -8,6 +8,8 @@ from plain_pytest import passing_tests
 from processes import eventually
 from shop import BUGGY, HIDDEN, SHOP, VISIBLE, counting_starts, project_of, task_of
 
+from patchbench.backends.interface import CheckJob
+from patchbench.backends.project.skeleton import Skeleton
 from patchbench.backends.project.warming import TRIAL_AFTER_JOBS
 from patchbench.errors import InputError
 from patchbench.grading.grader import Grader
@@ -157,6 +159,20 @@ def test_fresh():
     assert grader.grade(task, {}).failing == task.baseline.failing
     time.sleep(4)
     assert grader.grade(task, {"shop.py": SHOP.replace("x * 3", "3 * x")}).solved
+
+
+@pytest.mark.parametrize(
+    ("source", "tests", "timed"),
+    [
+        ("", "import time\n", set()),
+        ("", "import datetime\nDAY = datetime.date.today()\n", {"test_shop.py"}),
+        ("import time\nSTART = time.time_ns()\n", "", None),
+    ],
+)
+def test_only_tests_that_can_hold_a_time_are_doubted(source, tests, timed, grader, task):
+    project = project_of(source=SHOP + source, visible=VISIBLE + tests)
+    job = CheckJob(project, {}, task.record.checks, task.record, 60)
+    assert Skeleton.find(*grader._backend(project)._ready(job), job).timed == timed
 
 
 def test_a_project_gets_warm_by_itself_and_other_graders_profit(

@@ -18,7 +18,7 @@ from typing import Any
 IMPORT = "<import>"  # stands for the import, where checks are named
 ANYTHING = "<process>"  # stands for what another process ran, where functions are named
 SOCKETS = "<sockets>"  # In coverage, the unit of the checks that bind or connect one.
-CLOCK = "<clock>"  # among the functions that an import ran, if it asked for the time
+CLOCK = "<clock>"  # with a path, among the functions that an import ran: that file read the time
 COMMANDS, EVENTS, CONTROL = 3, 4, 5  # the descriptors in a project's own interpreter
 STATUS = "i"  # the form of a keeper's answers
 HEADER_BYTES = 4

@@ -41,11 +41,12 @@ class ImportWatch(Coverage):
 
     def _note(self, entry: Any) -> None:
         super()._note(entry)
-        if getattr(entry.code, "co_filename", "").startswith(self._folder.prefix):
+        file = getattr(entry.code, "co_filename", "")
+        if file.startswith(self._folder.prefix):
             for call in entry.calls or ():
                 name = call.code.co_name if isinstance(call.code, CodeType) else call.code
                 if re.search(_CLOCKS, name):
-                    self._noticed.add(CLOCK)
+                    self._noticed.add(CLOCK + self._folder.relative(file))
 
     def take(self) -> tuple[list[str], list[str]]:
         units, shared = super().take()

@@ -3,19 +3,23 @@
 import base64
 import marshal
 import os
+import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import Self
 
 from patchbench import limits
 from patchbench.backends.child.channel import CLOCK
-from patchbench.backends.compiled import COMPILE_SECONDS, CompiledProject, Files
+from patchbench.backends.compiled import COMPILE_SECONDS, CompiledProject, Files, python_files
 from patchbench.backends.connection import Clock, Crash, OutOfTime, Overrun
 from patchbench.backends.interface import ANYTHING, CheckJob
 from patchbench.backends.project.code_store import Code, CodeStore
 from patchbench.backends.project.starter import Starter
 from patchbench.backends.runner import Runner
 from patchbench.confinement import jail
-from patchbench.tasks.task import digest
+from patchbench.tasks.task import Project, digest
+from patchbench.verdict import Checks
 
 
 class NotWarm(Exception):
@@ -28,7 +32,9 @@ class Skeleton:
     kept: frozenset[
         str
     ]  # the functions that run as the project is imported and its tests collected
-    reads_clock: bool  # at that time
+    timed: (
+        frozenset[str] | None
+    )  # the test files that may hold the time of that; None for any check
 
     @classmethod
     def find(cls, starter: Starter, compiled: CompiledProject, job: CheckJob) -> Self:
@@ -50,7 +56,16 @@ class Skeleton:
             raise NotWarm("its Python's code objects are of an unknown form") from None
         finally:
             child.close()
-        return cls({p: base64.b64decode(text) for p, text in made.items()}, kept, CLOCK in kept)
+        code = {path: base64.b64decode(text) for path, text in made.items()}
+        return cls(code, kept, _timed(job.project, kept))
+
+    def may_go_stale(self, checks: Checks) -> Checks:
+        if self.timed is None:
+            return checks
+        groups = (checks.visible, checks.hidden)
+        return Checks(
+            *(frozenset(n for n in g if n.partition("::")[0] in self.timed) for g in groups)
+        )
 
     @classmethod
     def stored(cls, starter: Starter, compiled: CompiledProject) -> Self | None:
@@ -58,8 +73,19 @@ class Skeleton:
         return cls(*marshal.loads(found.data)) if found else None
 
     def store(self, starter: Starter, compiled: CompiledProject) -> None:
-        data = marshal.dumps((dict(self.code), self.kept, self.reads_clock))
+        data = marshal.dumps((dict(self.code), self.kept, self.timed))
         _store(starter, compiled).put(starter.project.fingerprint, b"", Code(data))
+
+
+def _timed(project: Project, imported: Collection[str]) -> frozenset[str] | None:
+    paths = frozenset(unit.removeprefix(CLOCK) for unit in imported if unit.startswith(CLOCK))
+    tests = {*project.settings.tests, *project.settings.hidden_tests}
+    files = [*python_files(project.support).items(), *python_files(project.hidden).items()]
+    for path in paths:
+        name = re.compile(rf"\b{re.escape(PurePosixPath(path).stem)}\b".encode())
+        if path not in tests or any(name.search(data) for other, data in files if other != path):
+            return None
+    return paths
 
 
 def _store(starter: Starter, compiled: CompiledProject) -> CodeStore:

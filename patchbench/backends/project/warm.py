@@ -67,8 +67,9 @@ class WarmProject:
             return False
         if not job.differing_paths():
             return True
-        control = replace(job, changes={}, checks=failed, on_progress=None)
-        return self._skeleton.reads_clock and self._run(control, *keepers).passed != failed
+        doubted = self._skeleton.may_go_stale(failed)
+        control = replace(job, changes={}, checks=doubted, on_progress=None)
+        return bool(doubted) and self._run(control, *keepers).passed != doubted
 
     def _run(self, job: CheckJob, first: Keeper, hidden: Keeper | None = None) -> Outcomes:
         commands = WarmCommands(job, self._compiled, self._skeleton, self._fitting)
