@@ -29,12 +29,8 @@ class NotWarm(Exception):
 @dataclass(frozen=True)
 class Skeleton:
     code: Files  # by path, with hollow functions
-    kept: frozenset[
-        str
-    ]  # the functions that run as the project is imported and its tests collected
-    timed: (
-        frozenset[str] | None
-    )  # the test files that may hold the time of that; None for any check
+    kept: frozenset[str]  # the functions that importing and collecting run
+    timed: frozenset[str] | None  # the test files that may hold the time of that; None for all
 
     @classmethod
     def find(cls, starter: Starter, compiled: CompiledProject, job: CheckJob) -> Self:
