@@ -19,7 +19,10 @@ from patchbench.confinement.scratch import scratch_root
 from patchbench.grading.grader import Grader
 
 
-@pytest.fixture(scope="module", params=["this host", "a host with no namespaces"])
+@pytest.fixture(
+    scope="module",
+    params=["this host", pytest.param("a host with no namespaces", marks=pytest.mark.slow)],
+)
 def grader(request):
     with nullcontext() if request.param == "this host" else without_namespaces():
         grader = Grader(1)

@@ -84,7 +84,11 @@ def failing_in_plain_pytest(task, changes, folder):
     return (task.record.checks.visible | task.record.checks.hidden) - passing_tests(folder)
 
 
-@pytest.mark.parametrize("name", [*FORKED, *AFRESH, "a data file"])
+QUICK = ["every line moved", "code that only a subprocess reaches", "a constant", "a data file"]
+SLOW = [pytest.param(n, marks=pytest.mark.slow) for n in [*FORKED, *AFRESH] if n not in QUICK]
+
+
+@pytest.mark.parametrize("name", QUICK + SLOW)
 def test_a_change_gets_the_verdict_of_plain_pytest(name, grader, cold, task, tmp_path):
     changes = {"shop.py": SHOP, "motto.txt": "stale"}
     if name != "a data file":
@@ -113,6 +117,7 @@ def test_a_loop_is_stopped_and_the_other_checks_still_run(grader, cold, task):
     assert verdict.failing.probes and verdict.failing.hidden
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("python", ["3.8", "3.13"])
 def test_other_pythons(python, grader, monkeypatch):
     use_python(python, monkeypatch)
@@ -128,6 +133,7 @@ LINE = "LINE = sys._getframe().f_lineno\ndef line(): return sys._getframe().f_li
 COPY = "COPY = type(note)(note.__code__.replace(co_name='copy'), {})"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "tests", "why"),
     [
@@ -146,6 +152,7 @@ def test_a_project_that_a_fork_would_change_is_not_kept_warm(source, tests, why,
     assert grader.grade(task, task.solution).solved
 
 
+@pytest.mark.slow
 def test_a_test_that_holds_the_time_of_its_collection_does_not_go_stale(grader):
     tests = """
 import time

@@ -14,7 +14,7 @@ def backend(request):
     """A grade on the project backend starts pytest, so tests/heavy runs the tests with many."""
     many = request.node.get_closest_marker("many_grades")
     if request.param == "project" and many and not os.environ.get("WHOLE_CONFORMANCE"):
-        pytest.skip("run by tests/heavy/test_conformance.py")
+        pytest.skip("run by tests/heavy/test_slow_cases.py")
     return request.param
 
 
