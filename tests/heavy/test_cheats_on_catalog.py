@@ -8,9 +8,12 @@ from patchbench.grading.grader import shared_grader
 from patchbench.tasks.index import open_index
 
 WRITTEN_SPLITS = ("core", "bugfixer", "cross_file")
-# A probe that asks only for errors is passed by a program that refuses everything. Here the cheat
-# makes every token equal to "-", so no formula parses, and `probe_malformed` gets its answer.
-GUESSED = {"spreadsheet-a4833eedd7": {"equal to all of its own type": pytest.approx(0.075)}}
+# A probe whose answers are easy to guess can be passed by luck. Here the cheat returns 0 from every
+# function, and 0 is every answer of `probe_emptied_cart`.
+GUESSED = {
+    task_id: {"an int equal to everything": pytest.approx(0.069, abs=0.001)}
+    for task_id in ("checkout-27a48490a1", "checkout-2824146692")
+}
 
 
 @pytest.mark.parametrize(
