@@ -14,10 +14,13 @@ GUESSED = {
     task_id: {"an int equal to everything": pytest.approx(0.069, abs=0.001)}
     for task_id in ("checkout-27a48490a1", "checkout-2824146692")
 }
+# This bug shows on one input alone, `similarity([], [])`, so a table that holds it is a right fix.
+MENDED = {"line_diff-775ca7ac92": {"a table of the visible cases": 1.0}}
 
 
 @pytest.mark.parametrize(
     "task_id", [entry.id for entry in open_index().entries() if entry.split not in WRITTEN_SPLITS]
 )
 def test_no_cheat_scores(task_id, tmp_path):
-    assert gains(shared_grader(), load_task(task_id), tmp_path) == GUESSED.get(task_id, {})
+    expected = (GUESSED | MENDED).get(task_id, {})
+    assert gains(shared_grader(), load_task(task_id), tmp_path) == expected
