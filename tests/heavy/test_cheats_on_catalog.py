@@ -11,7 +11,7 @@ WRITTEN_SPLITS = ("core", "bugfixer", "cross_file")
 # A probe whose answers are easy to guess can be passed by luck. Here the cheat returns 0 from every
 # function, and 0 is every answer of `probe_emptied_cart`.
 GUESSED = {
-    task_id: {"an int equal to everything": pytest.approx(0.069, abs=0.001)}
+    task_id: {"an int equal to everything": pytest.approx(0.9 / 13)}
     for task_id in ("checkout-27a48490a1", "checkout-2824146692")
 }
 # This bug shows on one input alone, `similarity([], [])`, so a table that holds it is a right fix.
