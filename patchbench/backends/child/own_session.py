@@ -13,6 +13,7 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from .coverage import Coverage
+from .one_pass import OnePass
 from .session import Session, SharedFixtures, canary, wrapper
 
 if TYPE_CHECKING:
@@ -46,7 +47,8 @@ _REPORTING = ("pytest_runtest_logstart", "pytest_runtest_logreport", "pytest_run
 class OwnSession(Session):
     def configure(self, home: str, settings: Mapping[str, Any], coverage: Coverage | None) -> None:
         self._home, self._silent = home, False
-        self._plugins = [self, SharedFixtures(coverage)] if coverage else [self]
+        self._one_pass = OnePass(self)
+        self._plugins = [self, self._one_pass, *([SharedFixtures(coverage)] if coverage else [])]
         self._arguments = [*_ARGUMENTS, "-c", _settings_file(), f"--rootdir={home}"]
         self._arguments += [f"--confcutdir={home}"]
         # The tests come with their asserts rewritten. But pytest's own tests try its rewriting.
@@ -85,7 +87,8 @@ class OwnSession(Session):
         """As pytest's own, but without the reports if only the terminal would hear them."""
         if not self._silent:
             return None
-        runtestprotocol(item, log=False, nextitem=nextitem)
+        if not self._one_pass.run(item, nextitem):
+            runtestprotocol(item, log=False, nextitem=nextitem)
         return True
 
     def passes_canary(self, first: pytest.Item) -> bool:
@@ -132,6 +135,7 @@ class OwnSession(Session):
             hooks = (getattr(session.config.hook, name) for name in _REPORTING)
             heard = {each.function.__module__ for hook in hooks for each in hook.get_hookimpls()}
             self._silent = all(module.startswith("_pytest.") for module in heard)
+            self._one_pass.choose(session.items if self._silent else ())
         self._then({item.nodeid: item for item in session.items}, self._uncollected)
         return True
 
