@@ -11,6 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import busy
 import chart
 import latency
 import load
@@ -19,7 +20,7 @@ from workload import Workload
 
 from patchbench.grading.grader import shared_grader
 
-PARTS = ("latency", "throughput", "commands", "scaling", "load")
+PARTS = ("latency", "throughput", "commands", "scaling", "busy", "load")
 PEERS = Path(__file__).parents[2] / "build" / "peers"
 
 
@@ -60,6 +61,8 @@ def main() -> None:
             latency.commands(work)
         if "scaling" in args.only:
             scaling.run(work)
+        if "busy" in args.only:
+            busy.run(work)
         if "load" in args.only:
             load.run(work)
 

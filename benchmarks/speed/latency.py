@@ -10,7 +10,18 @@ from contextlib import ExitStack, closing
 from functools import partial
 
 from players import Http, Peers, Socket, local_grade, remote_step, serve
-from workload import KINDS, TASK, Trial, Workload, expect, in_rounds, median_ms, table, timed
+from workload import (
+    KINDS,
+    TASK,
+    Trial,
+    Workload,
+    expect,
+    in_rounds,
+    median_ms,
+    percentile_ms,
+    table,
+    timed,
+)
 
 from patchbench.grading.grader import shared_grader
 
@@ -61,7 +72,7 @@ def latencies(work: Workload, peers_python: str) -> dict[str, float]:
         [
             name,
             f"{ms[name]:.1f}",
-            f"{statistics.quantiles(seconds, n=100, method='inclusive')[98] * 1000:.1f}",
+            f"{percentile_ms(seconds, 99):.1f}",
             f"{ms[COLD] / ms[name]:.0f}",
             *(f"{ms[name] / ms[peer]:.2f}" for peer in (EVALPLUS, HUMAN_EVAL)),
         ]

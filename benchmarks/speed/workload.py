@@ -56,11 +56,11 @@ class Workload:
                 cases.append((call.args[0], self.task.record.answers[probe.name]["value"]))
         return [(ast.literal_eval(argument), answer) for argument, answer in cases]
 
-    def variant(self, name: str, files: Mapping[str, str]) -> Task:
+    def variant(self, name: str, files: Mapping[str, str], **settings: str) -> Task:
         """`medium_01` with some files replaced, built as a user's task."""
         folder = self.folder / "variants" / name
         shutil.copytree(CATALOG / "core" / TASK, folder)
-        document = {"id": name, "description": "-", "reward_mode": "shaped"}
+        document = {"id": name, "description": "-", "reward_mode": "shaped", **settings}
         for file, text in {**files, "task.json": json.dumps(document)}.items():
             (folder / file).write_text(text)
         if cli(["tasks", "build", str(folder)]):
@@ -105,6 +105,10 @@ def in_rounds(trials: Mapping[str, tuple[Trial, int]], rounds: int) -> dict[str,
 
 def median_ms(times: Sequence[float]) -> float:
     return statistics.median(times) * 1000
+
+
+def percentile_ms(times: Sequence[float], percent: int) -> float:
+    return sorted(times)[len(times) * percent // 100] * 1000
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

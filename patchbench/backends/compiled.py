@@ -60,7 +60,7 @@ def compile_in(
     A file that does not compile is left out. `files` are for pytest to import.
     """
     try:
-        clock = Clock(COMPILE_SECONDS, lambda seconds: None)
+        clock = Clock(COMPILE_SECONDS, lambda seconds, asleep: None)
         child.send(
             "compile",
             token=child.begin(clock, off, limits.RECORDING_REPORT_BYTES),

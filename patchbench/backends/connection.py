@@ -15,11 +15,13 @@ from typing import Any, Protocol
 from patchbench import limits
 from patchbench.backends import host_faults
 from patchbench.backends.child.channel import pack
+from patchbench.backends.interface import OnTick
 from patchbench.confinement.watchdog import Usage
 from patchbench.errors import SandboxError
 
 TICK_SECONDS = 0.02
 QUIET_TICKS = 10
+ASLEEP_SHARE = 0.1  # of a tick: a child that wanted a CPU for less than this has slept
 # Waiting for a CPU is not the patch's doing, but it cannot be allowed to go on for ever.
 MAX_QUEUED_FACTOR = 8
 _CHUNK_BYTES = 1 << 16
@@ -49,7 +51,7 @@ class Clock:
     """The wall time of one job, over all the children that it takes."""
 
     allowed: float
-    on_tick: Callable[[float], None]
+    on_tick: OnTick
     stalls: bool = False  # whether a check may wait only as long as it may compute
     started: float = 0.0
     queued: float = 0.0
@@ -61,8 +63,8 @@ class Clock:
     def used(self) -> float:
         return time.monotonic() - self.started - min(self.queued, MAX_QUEUED_FACTOR * self.allowed)
 
-    def check(self) -> None:
-        self.on_tick(time.monotonic() - self.started)
+    def check(self, asleep: bool) -> None:
+        self.on_tick(time.monotonic() - self.started, asleep)
         if self.used > self.allowed:
             raise OutOfTime
 
@@ -115,7 +117,7 @@ class Connection:
         self._outbox = memoryview(b"" if preamble is None else pack(preamble))
         self._received = 0
         self._pid = 0
-        self._ended = False
+        self._ended = self._heard = False
         self._seen = Usage()
         self._marks: tuple[float, float] | None = None  # CPU and wall time since the last event
         self._given: dict[str, int] = {}  # the size of each file
@@ -171,6 +173,7 @@ class Connection:
 
     def _wait(self) -> None:
         ready = dict(self._poll.poll(max(0, self._next_tick - time.monotonic()) * 1000))
+        self._heard = bool(ready)
         if self._outbox:
             self._flush()
         if ready.get(self._commands.fileno(), 0) & ~select.POLLOUT:
@@ -206,16 +209,21 @@ class Connection:
     def _watch(self, cpu: float) -> None:
         self._next_tick = time.monotonic() + self.process.tick
         self._poll.register(self._events, select.POLLIN)  # It is slow anyway; never let it block.
+        asleep = False
         if self._pid and "watchdog" not in self._off:
             used = self.process.usage(self._pid)
-            self._clock.queued += max(0.0, used.queued - self._seen.queued)
+            queued = max(0.0, used.queued - self._seen.queued)
+            self._clock.queued += queued
+            # One that has just been heard from may be waiting for us.
+            if not (self._heard or used.runnable):
+                asleep = used.cpu - self._seen.cpu + queued < ASLEEP_SHARE * self.process.tick
             self._seen = used
             cpu_mark, wall_mark = self._marks = self._marks or (used.cpu, self._clock.used)
             stalled = self._clock.stalls and self._clock.used - wall_mark > cpu
             if stalled or used.cpu - cpu_mark > cpu + self.process.cpu_grace:
                 raise Overrun
             self._inspect(used)
-        self._clock.check()
+        self._clock.check(asleep)
 
     def _inspect(self, used: Usage) -> None:
         # Walking a library's files is slow, and a child that has had no CPU has written nothing.

@@ -17,6 +17,7 @@ __all__ = [
     "Backend",
     "Cases",
     "CheckJob",
+    "OnTick",
     "Outcomes",
     "Selector",
     "definition",
@@ -25,6 +26,8 @@ __all__ = [
 
 # Given the functions ("path::name") and files that differ from the reference, the checks to run.
 Selector = Callable[[set[str]], Checks]
+# Told the seconds that a job has taken, and whether it has slept since the last call. It may raise.
+OnTick = Callable[[float, bool], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,7 @@ class CheckJob:
     checks: Checks | Selector | None  # None runs all that can be found
     record: ReferenceRecord | None  # None while a project is first recorded: limits are then loose
     seconds: float  # of wall time
-    on_tick: Callable[[float], None] = lambda seconds_used: None
+    on_tick: OnTick = lambda seconds, asleep: None
     on_progress: Callable[[int, int], None] | None = None  # checks that have ended, of how many
     for_author: bool = False  # explain hidden checks too, and keep answers and times
     listing: bool = False  # find the tests and their titles, and run none

@@ -19,6 +19,7 @@ class Usage:
     queued: float = 0.0  # seconds ready to run, but waiting for a CPU
     threads: int = 0
     headless: bool = False  # its first thread has ended, and with it what /proc shows
+    runnable: bool = False  # its first thread has a CPU, or waits for one
 
 
 def usage(pid: int) -> Usage:
@@ -32,7 +33,7 @@ def usage(pid: int) -> Usage:
     queued = 0.0
     with suppress(OSError, IndexError), open(f"/proc/{pid}/schedstat", "rb", buffering=0) as file:
         queued = int(file.read().split()[1]) / 1e9
-    return Usage(cpu, queued, threads, fields[0] == b"Z")
+    return Usage(cpu, queued, threads, fields[0] == b"Z", fields[0] == b"R")
 
 
 def breach(pid: int, used: Usage, home: str, given_files: int, given_bytes: int) -> str | None:

@@ -172,9 +172,9 @@ def test_patches_that_wait_for_ever_time_out_while_others_are_graded(attempt, ow
         "signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals()); signal.pause()",
         "t = threading.Thread(target=threading.Event().wait); t.start(); t.join()",
         "os.mkfifo('pipe'); open('pipe')",
-    ]
+    ] * 2  # which is more than the slow lane holds
     head = "import os, signal, threading, time; open('waiting', 'w').close(); "
-    grader = own_grader(workers=2)
+    grader = own_grader(workers=1)
     with ThreadPoolExecutor(len(waits)) as pool:
         waiting = [pool.submit(attempt, head + wait, grader) for wait in waits]
         assert eventually(lambda: len(notes(grader, "waiting")) == len(waits))

@@ -42,11 +42,17 @@ def test_one_clients_slow_patches_leave_a_place_for_others():
     assert order == ["other", "hog"]
 
 
-def test_the_slow_lane_is_bounded():
+@pytest.mark.parametrize(
+    ("seconds", "asleep", "places"),
+    [(0.02, False, 1), (1.0, False, 1 + 8), (0.02, True, 1 + 32), (1.0, True, 1 + 8 + 32)],
+)
+def test_each_lane_is_bounded(seconds, asleep, places):
     gate, order = FairQueue(workers=1), []
     with ExitStack() as slow:
-        for _ in range(gate.slow_places + 1):
-            slow.enter_context(gate.admit(None))(1.0)
+        for number in range(places):
+            queue_up(gate, number, order).join(10)
+            assert order.pop() == number
+            slow.enter_context(gate.admit(None))(seconds, asleep)
         late = queue_up(gate, "late", order)
         assert order == []
     late.join(10)

@@ -109,7 +109,7 @@ class Warming:
     ) -> None:
         stop = self._stop
 
-        def on_tick(seconds: float) -> None:
+        def on_tick(seconds: float, asleep: bool) -> None:
             if stop.is_set():
                 raise _Closed
 
