@@ -14,7 +14,7 @@ from typing import Any, Protocol
 
 from patchbench import limits
 from patchbench.backends import host_faults
-from patchbench.backends.child.channel import pack
+from patchbench.backends.child.channel import RING_BYTES, pack
 from patchbench.backends.interface import OnTick
 from patchbench.confinement.watchdog import Usage
 from patchbench.errors import SandboxError
@@ -180,6 +180,8 @@ class Connection:
             self._read(self._commands.fileno())
         while len(chunk := self._read(self._events)) > 0:
             self._parse(chunk)
+            if len(chunk) > 2 * RING_BYTES:  # It may write without ringing, and must not block.
+                self._poll.register(self._events, select.POLLIN)
             if len(chunk) < _CHUNK_BYTES and not self._ended:
                 break
 
@@ -208,7 +210,6 @@ class Connection:
 
     def _watch(self, cpu: float) -> None:
         self._next_tick = time.monotonic() + self.process.tick
-        self._poll.register(self._events, select.POLLIN)  # It is slow anyway; never let it block.
         asleep = False
         if self._pid and "watchdog" not in self._off:
             used = self.process.usage(self._pid)
