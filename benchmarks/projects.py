@@ -2,6 +2,7 @@
 
 python benchmarks/projects.py speed DIR --forge 20   forge four libraries into DIR, and time steps
 python benchmarks/projects.py speed DIR              time steps on whatever tasks DIR holds
+python benchmarks/projects.py predictions DIR        time one right fix a task, in a new grader
 python benchmarks/projects.py verdicts DIR           hold each kind of change to plain pytest
 """
 
@@ -13,6 +14,7 @@ import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 
@@ -20,13 +22,14 @@ from changes import Files, harmful, reworded
 from pytest_peer import PlainPytest
 
 import patchbench
-from patchbench.grading.grader import shared_grader
+from patchbench.grading.grader import Grader, shared_grader
 from patchbench.tasks.index import open_index
 from patchbench.tasks.task import Task
 
 LIBRARIES = ["click", "jinja2", "marshmallow", "toolz"]
 ATTEMPTS = 3
 COLD_RUNS = 5
+PREDICTIONS = 3
 
 
 def projects(folder: Path, sample: int) -> Iterator[list[Task]]:
@@ -81,6 +84,29 @@ def speed(folder: Path, sample: int, forge: int) -> None:
         print(f"| {name} | {1000 * suite:,.0f} | {' | '.join(cells)} |", flush=True)
 
 
+def predictions(folder: Path, sample: int) -> None:
+    """As `eval --predictions` meets a task: once, with nothing of it in memory or kept warm."""
+    os.environ["PATCHBENCH_WARM_MIB"] = "0"
+    print("| Task | Its tests, run directly | A prediction | Ratio |\n|---|---|---|---|")
+    ratios = []
+    for task in (task for tasks in projects(folder, sample) for task in tasks):
+        direct, ours = [], []
+        with PlainPytest(task) as plain:
+            plain.seconds()  # which writes the bytecode
+            for attempt in range(PREDICTIONS):
+                direct.append(plain.seconds())
+                files, started = reworded(task, task.reference, attempt), time.perf_counter()
+                with closing(Grader()) as grader:
+                    verdict = grader.grade(task, {**task.solution, **files})
+                ours.append(time.perf_counter() - started)
+                if not verdict.solved:
+                    sys.exit(f"{task.id} was graded wrongly:\n{verdict.output}")
+        ratios.append(median(ours) / median(direct))
+        cells = [f"{1000 * median(seconds):,.0f}" for seconds in (direct, ours)]
+        print(f"| {task.id} | {' | '.join(cells)} | {ratios[-1]:.2f} |", flush=True)
+    print(f"| The median | | | {median(ratios):.2f} |")
+
+
 def verdicts(folder: Path, sample: int) -> None:
     tried, harmless, agreed = Counter(), Counter(), Counter()
     for tasks in projects(folder, sample):
@@ -107,7 +133,7 @@ def verdicts(folder: Path, sample: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=(__doc__ or "").splitlines()[0])
-    parser.add_argument("what", choices=["speed", "verdicts"])
+    parser.add_argument("what", choices=["speed", "predictions", "verdicts"])
     parser.add_argument("tasks", type=Path, metavar="DIR")
     parser.add_argument("--sample", type=int, default=20, help="tasks of each project")
     parser.add_argument("--forge", type=int, default=0, metavar="N")
@@ -117,4 +143,4 @@ if __name__ == "__main__":
     if args.what == "speed":
         speed(args.tasks, args.sample, args.forge)
     else:
-        verdicts(args.tasks, args.sample)
+        {"predictions": predictions, "verdicts": verdicts}[args.what](args.tasks, args.sample)
