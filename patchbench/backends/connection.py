@@ -114,7 +114,7 @@ class Connection:
                 os.close(writing)
         self._pending: deque[list[Any]] = deque()
         self._partial: list[bytes] = []
-        self._outbox = memoryview(b"" if preamble is None else pack(preamble))
+        self._outbox = deque(map(memoryview, () if preamble is None else pack(preamble)))
         self._received = 0
         self._pid = 0
         self._ended = self._heard = False
@@ -135,26 +135,29 @@ class Connection:
 
     def send(self, command: str, **arguments: Any) -> None:
         self._given |= {path: len(data) for path, data in arguments.get("files", {}).items()}
-        self._outbox = memoryview(bytes(self._outbox) + pack((command, arguments)))
+        self._outbox.extend(map(memoryview, pack((command, arguments))))
         self._flush()
 
     def deliver(self) -> None:
         """Wait a moment for a child that has run no patch yet to take all that was sent."""
-        while self._outbox and self._poll.poll(TICK_SECONDS * 1000):
-            unsent = len(self._outbox)
-            self._flush()
-            if len(self._outbox) == unsent:
-                break
+        while self._outbox and self._poll.poll(TICK_SECONDS * 1000) and self._flush():
+            pass
 
-    def _flush(self) -> None:
-        """Never blocks: a patch could keep its process from reading."""
+    def _flush(self) -> bool:
+        """Return whether the child took any. Never blocks: a patch could keep it from reading."""
+        outbox, sent = self._outbox, 0
         try:
-            self._outbox = self._outbox[self._commands.send(self._outbox, _QUIETLY) :]
+            sent = left = self._commands.sendmsg(outbox, (), _QUIETLY)
+            while outbox and left >= len(outbox[0]):
+                left -= len(outbox.popleft())
+            if left:
+                outbox[0] = outbox[0][left:]
         except BlockingIOError:
             pass
         except OSError:
-            self._outbox = memoryview(b"")  # It has ended, as `receive` will find.
-        self._poll.modify(self._commands, select.POLLIN | (select.POLLOUT if self._outbox else 0))
+            outbox.clear()  # It has ended, as `receive` will find.
+        self._poll.modify(self._commands, select.POLLIN | (select.POLLOUT if outbox else 0))
+        return sent > 0
 
     def receive(self, cpu: float) -> list[Any]:
         """The next event, for which the child may use `cpu` seconds."""

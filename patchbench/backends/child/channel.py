@@ -28,13 +28,14 @@ NAME_BYTES = 8  # of the name of a child's directory
 RING_BYTES = 8192
 
 # Bound now, so that a test that mocks `os` or `json` does not cut the channel.
-_read, _write, _loads = os.read, os.write, marshal.loads
+_read, _write, _loads = os.readv, os.write, marshal.loads
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def pack(message: Any) -> bytes:
+def pack(message: Any) -> tuple[bytes, bytes]:
+    """A header and a body, which can be too large to join cheaply."""
     body = marshal.dumps(message, _MARSHAL_VERSION)
-    return len(body).to_bytes(HEADER_BYTES, "big") + body
+    return len(body).to_bytes(HEADER_BYTES, "big"), body
 
 
 class Channel:
@@ -46,15 +47,15 @@ class Channel:
         self._put_back: list[tuple[str, dict[str, Any]]] = []
         self.token = ""
 
-    def _take(self, size: int) -> bytes:
-        parts = []
-        while size:
-            part = _read(self._commands, size)
-            if not part:
+    def _take(self, size: int) -> bytearray:
+        data = bytearray(size)
+        rest = memoryview(data)
+        while rest:
+            count = _read(self._commands, [rest])
+            if not count:
                 raise EOFError
-            parts.append(part)
-            size -= len(part)
-        return b"".join(parts)
+            rest = rest[count:]
+        return data
 
     def receive(self) -> tuple[str, dict[str, Any]]:
         if self._put_back:
