@@ -9,13 +9,18 @@
 import argparse
 import os
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import uuid
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from threading import Barrier
 from typing import Any
@@ -24,7 +29,8 @@ sys.path.insert(0, str(Path(__file__).with_name("speed")))
 
 from memory import family, mebibytes
 from players import Http, Server, serve
-from workload import expect, table
+from projects import projects
+from workload import expect, median_ms, table, timed
 
 from patchbench.confinement import jail
 from patchbench.tasks.export import export_task
@@ -32,57 +38,50 @@ from patchbench.tasks.index import open_index
 from patchbench.tasks.task import Task
 from patchbench.workspace import Workspace
 
-ROUNDS = 100
+ROUNDS, EPISODES_A_TASK = 40, 8
+PAUSE_SECONDS = 0.02  # before each timing, so that none pays for the clean-up of the last
 EPISODES, COMMANDS = 256, 10_000
 BWRAP = "bwrap --unshare-all --ro-bind / / --proc /proc --dev /dev bash -c true"
 
 
-def seconds(action: Callable[..., Any], *arguments: Any) -> float:
-    started = time.perf_counter()
-    action(*arguments)
-    return time.perf_counter() - started
-
-
-def cost(task: Task) -> None:
+def cost(tasks: Sequence[Task], server: Server) -> list[str]:
     """Each round times everything once, so that the machine's noise falls on all alike."""
-    times: dict[str, list[float]] = {}
+    client, times = Http(server), defaultdict(list)
 
     def note(name: str, action: Callable[..., Any], *arguments: Any) -> None:
-        times.setdefault(name, []).append(seconds(action, *arguments) * 1000)
+        time.sleep(PAUSE_SECONDS)
+        times[name].append(timed(partial(action, *arguments)))
 
-    def command(workspace: Workspace) -> None:
-        expect(workspace.run("true", 60).exit_code, 0)
+    def command() -> None:
+        answer = client.post("/step", action={"bash": "true"}, episode_id=client.episode)
+        expect(answer["observation"]["info"]["exit_code"], 0)
 
     with tempfile.TemporaryDirectory() as scratch:
-        export_task(task, Path(scratch, "project"))
-        command(Workspace(task))  # The first episode of a task packs its git repository.
+        export_task(tasks[0], Path(scratch, "project"))
         for number in range(ROUNDS):
-            workspace = Workspace(task)
-            note(
-                "cp",
-                subprocess.check_call,
-                ["cp", "-a", f"{scratch}/project", f"{scratch}/{number}"],
-            )
-            note("first", command, workspace)
+            client.episode = str(uuid.uuid4())
+            client.reset(tasks[min(number // EPISODES_A_TASK, len(tasks) - 1)].id)
+            note("cp", subprocess.check_call, ["cp", "-a", f"{scratch}/project", f"{scratch}/copy"])
+            note("first", command)
             for _ in range(5):
                 note("bwrap", subprocess.check_call, BWRAP.split())
-                note("later", command, workspace)
-            workspace.close()
-    ms = {name: statistics.median(values) for name, values in times.items()}
-    pairs = [
-        (
-            "Making the folder, with its git repository",
-            ms["first"] - ms["later"],
-            "cp -a",
-            ms["cp"],
-        ),
-        ("The whole first command", ms["first"], "cp -a", ms["cp"]),
-        ("A later command, with reading the changes back", ms["later"], "bwrap", ms["bwrap"]),
-    ]
-    rows = [[what, f"{a:.1f}", f"{b:.1f} (`{peer}`)", f"{a / b:.2f}"] for what, a, peer, b in pairs]
+                note("later", command)
+            client.post("/step", action={"give_up": True}, episode_id=client.episode)
+            shutil.rmtree(f"{scratch}/copy")
+    ms = {name: median_ms(values) for name, values in times.items()}
+    cells = [tasks[0].program or tasks[0].id, f"{len(Workspace(tasks[0]).paths()):,}"]
+    cells.append(f"{times['first'][0] * 1000:,.0f}")
+    for ours, peer in (("first", "cp"), ("later", "bwrap")):
+        cells.append(f"{ms[ours]:.1f} ÷ {ms[peer]:.1f} = {ms[ours] / ms[peer]:.2f}")
+    return cells
+
+
+def costs(directory: str, sample: int) -> None:
+    with serve("--tasks", directory) as server:
+        rows = [cost(tasks, server) for tasks in islice(projects(Path(directory), ROUNDS), sample)]
+    header = ["Project", "Files", "The very first", "First ÷ `cp -a`", "Later ÷ `bwrap`"]
     kind = "in namespaces" if jail.support().namespaces else "without namespaces"
-    title = f"{len(Workspace(task).paths())} files, {kind}"
-    table(title, ["", "Median ms", "Peer", "Ratio"], rows)
+    table(f"Commands over HTTP, {kind}, in ms", header, rows)
 
 
 def play(server: Server, task: Task, number: int, together: Barrier) -> int:
@@ -178,7 +177,8 @@ def _program(pid: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--tasks", required=True, metavar="DIR", help="tasks of one real project")
+    parser.add_argument("--tasks", required=True, metavar="DIR", help="tasks of real projects")
+    parser.add_argument("--projects", type=int, default=12, help="the most for `cost` to take")
     parser.add_argument("parts", nargs="*", help="cost or load; both by default")
     args = parser.parse_args()
     index = open_index(args.tasks)
@@ -186,7 +186,7 @@ def main() -> None:
     if unknown := set(args.parts) - {"cost", "load"}:
         parser.error(f"there is no part {min(unknown)}")
     if "cost" in args.parts or not args.parts:
-        cost(tasks[0])
+        costs(args.tasks, args.projects)
     if "load" in args.parts or not args.parts:
         load(tasks, args.tasks)
 
