@@ -66,12 +66,13 @@ def cost(tasks: Sequence[Task], server: Server) -> list[str]:
             for _ in range(5):
                 note("bwrap", subprocess.check_call, BWRAP.split())
                 note("later", command)
+            times["at once"] += [timed(command) for _ in range(5)]
             client.post("/step", action={"give_up": True}, episode_id=client.episode)
             shutil.rmtree(f"{scratch}/copy")
     ms = {name: median_ms(values) for name, values in times.items()}
     cells = [tasks[0].program or tasks[0].id, f"{len(Workspace(tasks[0]).paths()):,}"]
     cells.append(f"{times['first'][0] * 1000:,.0f}")
-    for ours, peer in (("first", "cp"), ("later", "bwrap")):
+    for ours, peer in (("first", "cp"), ("later", "bwrap"), ("at once", "bwrap")):
         cells.append(f"{ms[ours]:.1f} ÷ {ms[peer]:.1f} = {ms[ours] / ms[peer]:.2f}")
     return cells
 
@@ -80,6 +81,7 @@ def costs(directory: str, sample: int) -> None:
     with serve("--tasks", directory) as server:
         rows = [cost(tasks, server) for tasks in islice(projects(Path(directory), ROUNDS), sample)]
     header = ["Project", "Files", "The very first", "First ÷ `cp -a`", "Later ÷ `bwrap`"]
+    header.append("The same, with no pause")
     kind = "in namespaces" if jail.support().namespaces else "without namespaces"
     table(f"Commands over HTTP, {kind}, in ms", header, rows)
 

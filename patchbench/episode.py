@@ -76,7 +76,10 @@ class LiveEpisode:
         try:
             if action.bash is not None:
                 return self._run(action.bash, timeout_s)
-            if edit := action.as_edit():
+            edit = action.as_edit()
+            if edit or action.submit:
+                self.workspace.read_back()
+            if edit:
                 return self._patch(edit, grader) if action.grade else self._edit(edit)
             if action.submit:
                 return self._grade({}, (), grader)

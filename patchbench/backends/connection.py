@@ -114,7 +114,9 @@ class Connection:
                 os.close(writing)
         self._pending: deque[list[Any]] = deque()
         self._partial: list[bytes] = []
-        self._outbox = deque(map(memoryview, () if preamble is None else pack(preamble)))
+        self._outbox: deque[memoryview] = deque()
+        if preamble is not None:
+            self._outbox.extend(map(memoryview, pack(preamble)))
         self._received = 0
         self._pid = 0
         self._ended = self._heard = False

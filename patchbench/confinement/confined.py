@@ -8,6 +8,7 @@ import socket
 import threading
 import time
 import weakref
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Self
 
@@ -45,9 +46,14 @@ class Confined:
         """Readable once the command has ended."""
         return self._supervisor.fileno()
 
-    def begin(self, plan: wire.Plan, descriptors: list[int]) -> None:
+    def build(self, plan: wire.Plan, descriptors: list[int]) -> None:
+        """Have the jail built, and do not wait for that."""
         with suppress(ConnectionError):  # The supervisor has left word of what went wrong.
             wire.send(self._supervisor, tuple(plan), descriptors)
+
+    def begin(self, argv: Sequence[str | bytes]) -> None:
+        with suppress(ConnectionError):
+            wire.send(self._supervisor, list(argv))
         self._expect_answer()
 
     def wait(self, timeout: float | None = None) -> int | None:

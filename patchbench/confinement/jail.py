@@ -8,9 +8,10 @@ docs/shell.md says what is promised on each kind of host.
 
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
+from io import FileIO
 
 from patchbench import limits
 from patchbench.confinement import allowance, kernel
@@ -27,7 +28,7 @@ from patchbench.confinement.visible import hide
 from patchbench.errors import SandboxError
 
 __all__ = [
-    "GIVEN", "Caps", "Confined", "Jail", "Support", "follow", "hide", "piped", "run",
+    "GIVEN", "Built", "Caps", "Confined", "Jail", "Support", "follow", "hide", "piped", "run",
     "scratch_folder", "start", "support",
 ]  # fmt: skip
 
@@ -131,7 +132,7 @@ def _try(hoped: Support) -> Support:
     except OSError as error:
         raise SandboxError(f"cannot make a folder for commands: {error}; check TMPDIR") from None
     try:
-        with _start(Jail(folder), ["true"], {}, {}, (), hoped.namespaces) as confined:
+        with _begun(_build(Jail(folder), {}, {}, (), hoped.namespaces), ["true"]) as confined:
             if code := confined.wait():
                 raise SandboxError(f"a confined `true` exited with {code}")
     finally:
@@ -154,33 +155,46 @@ def start(
     number inside to a descriptor of ours. `off` names guards that a test wants to do without:
     "landlock", "seccomp", "rlimits", "capabilities" and "namespaces".
     """
+    given = {**({} if stdout is None else {1: stdout, 2: stdout}), **(pass_fds or {})}
+    return _begun(_build(jail, env, given, off, _uses_namespaces(off)), argv)
+
+
+def _uses_namespaces(off: Collection[str]) -> bool:
     found = support()
     if not found.confined:
         raise SandboxError(f"this host cannot confine a command: {found.why_not}")
-    given = {**({} if stdout is None else {1: stdout, 2: stdout}), **(pass_fds or {})}
-    return _start(jail, argv, env, given, off, found.namespaces and "namespaces" not in off)
+    return found.namespaces and "namespaces" not in off
 
 
-def _start(
+def _allowed(jail: Jail, namespaced: bool) -> allowance.Allowance:
+    return allowance.for_jail(os.path.realpath(jail.folder), jail.readable, ruleset=not namespaced)
+
+
+@contextmanager
+def _starting() -> Iterator[ExitStack]:
+    """What is put on the stack is closed if the command cannot be started."""
+    with ExitStack() as stack:
+        try:
+            yield stack
+        except OSError as error:
+            raise SandboxError(f"cannot start a command: {error}") from None
+        stack.pop_all()
+
+
+def _build(
     jail: Jail,
-    argv: Argv,
     env: Mapping[str, str],
     given: Mapping[int, int],
     off: Collection[str],
     namespaced: bool,
 ) -> Confined:
-    try:
-        confined = Confined(launcher.supervisor(namespaced))
-    except OSError as error:
-        raise SandboxError(f"cannot start a command: {error}") from None
-    try:
-        folder, tmp = os.path.realpath(jail.folder), jail.inside("tmp", namespaced)
-        allowed = allowance.for_jail(folder, jail.readable, ruleset=not namespaced)
+    with _starting() as stack:
+        confined = stack.enter_context(Confined(launcher.supervisor(namespaced)))
+        tmp, allowed = jail.inside("tmp", namespaced), _allowed(jail, namespaced)
         plan = Plan(
-            argv=list(argv),
             env={**_VARIABLES, "HOME": f"{tmp}/{HOME}", "TMPDIR": tmp, **env},
             descriptors=list(given),
-            folder=folder,
+            folder=os.path.realpath(jail.folder),
             shown=list(allowed.view.shown),
             hidden=list(allowed.view.hidden),
             links=list(allowed.view.links),
@@ -190,13 +204,51 @@ def _start(
             off=list(off),
             **vars(jail.caps),
         )
-        confined.begin(plan, [*given.values(), *allowed.rulesets])
-    except BaseException as error:
-        confined.close()
-        if isinstance(error, OSError):
-            raise SandboxError(f"cannot start a command: {error}") from None
-        raise
+        confined.build(plan, [*given.values(), *allowed.rulesets])
     return confined
+
+
+def _begun(confined: Confined, argv: Argv) -> Confined:
+    with _starting() as stack:
+        stack.enter_context(confined).begin(argv)
+    return confined
+
+
+class Built:
+    """A jail that is built in the background, for one command whose output goes into a pipe."""
+
+    def __init__(
+        self,
+        jail: Jail,
+        env: Mapping[str, str],
+        pass_fds: Mapping[int, int] | None = None,
+        off: Collection[str] = (),
+    ) -> None:
+        self._namespaced = _uses_namespaces(off)
+        with _starting() as stack:
+            self._order = jail, dict(env), _allowed(jail, self._namespaced)
+            reading, writing = os.pipe()
+            self._output = stack.enter_context(FileIO(reading))
+            with FileIO(writing, "w"):
+                given = {1: writing, 2: writing, **(pass_fds or {})}
+                self._confined = _build(jail, env, given, off, self._namespaced)
+
+    def is_fit_for(self, jail: Jail, env: Mapping[str, str]) -> bool:
+        """Whether it still waits, and shows a command just what a new jail would."""
+        with suppress(OSError, SandboxError):
+            order = jail, env, _allowed(jail, support().namespaces)
+            return order == self._order and self._confined.wait(0) is None
+        return False
+
+    @contextmanager
+    def running(self, argv: Argv) -> Iterator[tuple[Confined, int]]:
+        """The command once it has started, and the descriptor from which to read its output."""
+        with closing(self):
+            yield _begun(self._confined, argv), self._output.fileno()
+
+    def close(self) -> None:
+        with self._output:
+            self._confined.close()
 
 
 def run(jail: Jail, argv: Argv, env: Mapping[str, str], seconds: float) -> tuple[int, str]:
@@ -206,23 +258,12 @@ def run(jail: Jail, argv: Argv, env: Mapping[str, str], seconds: float) -> tuple
     return exit_code, output.text(note)
 
 
-@contextmanager
 def piped(
     jail: Jail,
     argv: Argv,
     env: Mapping[str, str],
     pass_fds: Mapping[int, int] | None = None,
     off: Collection[str] = (),
-) -> Iterator[tuple[Confined, int]]:
-    """A command that has started, and the descriptor from which to read its output."""
-    with ExitStack() as stack:
-        try:
-            reading, writing = os.pipe()
-        except OSError as error:
-            raise SandboxError(f"cannot start a command: {error}") from None
-        stack.callback(os.close, reading)
-        try:
-            confined = start(jail, argv, env, stdout=writing, pass_fds=pass_fds, off=off)
-        finally:
-            os.close(writing)
-        yield stack.enter_context(confined), reading
+) -> AbstractContextManager[tuple[Confined, int]]:
+    """As `Built.running`, in a new jail."""
+    return Built(jail, env, pass_fds, off).running(argv)

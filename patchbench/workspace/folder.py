@@ -16,11 +16,12 @@ from patchbench.confinement.supervisor.totals import rest_after
 from patchbench.confinement.supervisor.wire import WRITABLE
 from patchbench.tasks.task import Changes, Task
 from patchbench.text import one_line
-from patchbench.workspace import interpreter, writing
+from patchbench.workspace import interpreter, standby, writing
 from patchbench.workspace.reading import Reader
 from patchbench.workspace.state import State
 from patchbench.workspace.template import Template, template
 from patchbench.workspace.trimming import trim
+from patchbench.workspace.watching import Watch
 
 # The kernel takes no longer argument, so a longer command is read from a descriptor.
 _ARGUMENT_BYTES = 127 * limits.KIB
@@ -30,13 +31,14 @@ _ROOM_LEFT = 4  # Trimming frees a quarter of each cap, for the commands that fo
 
 
 class Folder:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, command: str | None = None) -> None:
+        """If `command` will run in it, that one's jail is built while the files are written."""
         jail.hide(venvs.cache.root())
         self.path = jail.scratch_folder()
         self._owner = os.getpid()
         self.remove = weakref.finalize(self, _remove, self.path, self._owner)
         # Without namespaces a /tmp of its own slows every command, so it waits to be named.
-        self._own_tmp = any(map(self._names_tmp, state.changes.values()))
+        self._own_tmp = any(map(self._names_tmp, [command, *state.changes.values()]))
         self._running: jail.Confined | None = None
         self._interrupted = threading.Event()
         self._unmeasured, self._rest = 0.0, rest_after(0.0)  # seconds of commands
@@ -45,6 +47,8 @@ class Folder:
         self._folders = made.folders
         for part in ("testbed", "tmp", jail.GIVEN):
             os.mkdir(f"{self.path}/{part}")
+        if command is not None:
+            standby.order(*self._jail(task))
         with self._open(jail.GIVEN) as given:
             writing.fill_with(given, interpreter.given_files(task.project, task.record))
         with self._open("testbed") as testbed:
@@ -53,6 +57,9 @@ class Folder:
             writing.apply(testbed, {p: text for p, text in state.changes.items() if text is None})
             _prune(testbed, state.changes)
             writing.apply(testbed, {p: t for p, t in state.changes.items() if t is not None})
+        self._watch, self.is_read = Watch(), False
+        if not (state.changes or state.unreadable or state.other_mode):
+            self._watch.renew(f"{self.path}/testbed", made.folders)
 
     @property
     def is_ours(self) -> bool:
@@ -70,23 +77,36 @@ class Folder:
 
     def read(self, task: Task) -> State:
         with self._open(".") as folder:
-            return self._reader.state(folder, task)
+            state = self._reader.state(folder, task)
+        self._watch.renew(f"{self.path}/testbed", self._reader.entered)
+        self.is_read = True
+        return state
+
+    def seems_unchanged(self) -> bool:
+        """Since it was last read. Only a write through a hard link from elsewhere goes unseen."""
+        return self._watch.saw_nothing()
+
+    def _jail(self, task: Task) -> tuple[jail.Jail, dict[str, str]]:
+        venv = interpreter.venv_for(task.project)
+        place = jail.Jail(self.path, venv.readable, self._caps, own_tmp=self._own_tmp)
+        return place, interpreter.variables(task, venv, place)
 
     def run(self, task: Task, command: bytes, seconds: float) -> tuple[int, str]:
         self._interrupted.clear()
-        venv = interpreter.venv_for(task.project)
         self._own_tmp = self._own_tmp or self._names_tmp(command.decode())
-        place = jail.Jail(self.path, venv.readable, self._caps, own_tmp=self._own_tmp)
+        self.is_read, (place, env) = False, self._jail(task)
         with ExitStack() as stack:
-            script = {}
-            if len(command) > _ARGUMENT_BYTES:
+            if len(command) <= _ARGUMENT_BYTES:
+                built = standby.take(place, env)
+            else:
+                standby.cancel(self.path)
                 file = stack.enter_context(tempfile.TemporaryFile(dir=self.path))
                 file.write(command)
                 file.seek(0)
-                script, command = {_SCRIPT: file.fileno()}, _RUN_SCRIPT.encode()
-            env = interpreter.variables(task, venv, place)
+                built = jail.Built(place, env, {_SCRIPT: file.fileno()})
+                command = _RUN_SCRIPT.encode()
             argv: jail.Argv = ["bash", "-c", "--", command, "bash"]
-            confined, printed = stack.enter_context(jail.piped(place, argv, env, script))
+            confined, printed = stack.enter_context(built.running(argv))
             began, self._running = time.monotonic(), confined
             if self._interrupted.is_set():
                 confined.kill()
@@ -96,6 +116,7 @@ class Folder:
         # Commands that are too short for their supervisor to look at could still add up.
         if note or self._unmeasured >= self._rest:
             note += self.measure()
+        standby.order(place, env)
         return exit_code if exit_code >= 0 else 128 - exit_code, output.text(note.strip())
 
     def interrupt(self) -> None:
@@ -114,6 +135,7 @@ class Folder:
             self.disk_bytes = used.size
             if not used.excess(size, files):
                 return ""
+            standby.cancel(self.path)  # Its mounts may stand on what is removed.
             size -= limits.COMMAND_DISK_BYTES // _ROOM_LEFT
             files -= limits.COMMAND_DISK_FILES // _ROOM_LEFT
             removed = trim(folder, size, files, self._is_given)
@@ -161,4 +183,5 @@ def _prune(testbed: int, changes: Changes) -> None:
 
 def _remove(path: str, owner: int) -> None:
     if os.getpid() == owner:  # A fork of the host must leave its parent's episodes alone.
+        standby.cancel(path)
         remove_tree(path)

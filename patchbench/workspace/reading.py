@@ -36,6 +36,7 @@ class Reader:
         """`filled` is the file system's time when the originals had been written."""
         self._originals, self._folders, self._filled = originals, folders, filled
         self._readings: dict[str, _Reading] = {}
+        self.entered: list[str] = []  # the folders that the last reading looked into
 
     def state(self, folder: int, task: Task) -> State:
         """`folder` holds `testbed`, and no command is running in it."""
@@ -64,7 +65,7 @@ class Reader:
 
     def _survey(self, folder: int) -> tuple[dict[str, os.stat_result], list[str]]:
         """All that is not an untouched original, and the originals that are gone."""
-        differing, present = {}, set()
+        differing, present, self.entered = {}, set(), []
         for path, status in disk.walk(folder, "testbed", self._enters):
             if original := self._originals.get(path):
                 if stat.S_ISDIR(status.st_mode):
@@ -80,9 +81,10 @@ class Reader:
         return differing, [path for path in self._originals if path not in present]
 
     def _enters(self, path: str) -> bool:
-        if path in self._folders:
-            return True
-        return _is_followed(path) and path.rpartition("/")[2] not in _CACHES
+        is_cache = path.rpartition("/")[2] in _CACHES
+        if enters := path in self._folders or (_is_followed(path) and not is_cache):
+            self.entered.append(path)
+        return enters
 
     def _precedence(self, path: str) -> tuple[bool, bool, bool, int, str]:
         """Past the limits, the task's own files and new code beside them are the last to go."""

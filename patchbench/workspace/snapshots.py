@@ -15,6 +15,7 @@ from patchbench import limits
 from patchbench.confinement import disk
 from patchbench.confinement.cleanup import remove_tree
 from patchbench.errors import InputError
+from patchbench.workspace import standby
 from patchbench.workspace.reading import read_bytes
 from patchbench.workspace.workspace import Workspace
 
@@ -51,7 +52,7 @@ def changes_since(workspace: Workspace, before: Survey) -> tuple[Snapshot, Surve
 
 def restore(workspace: Workspace, snapshot: Snapshot) -> None:
     """Do to this folder what was done to the one that `snapshot` was taken of."""
-    with _top(workspace) as top:
+    with _top(workspace, to_change=True) as top:
         for path in sorted(snapshot):  # A folder comes before what it holds.
             above, _, name = path.rpartition("/")
             if above.partition("/")[0] not in PARTS or {"", ".", ".."} & set(path.split("/")):
@@ -62,8 +63,10 @@ def restore(workspace: Workspace, snapshot: Snapshot) -> None:
 
 
 @contextmanager
-def _top(workspace: Workspace) -> Iterator[int]:
+def _top(workspace: Workspace, to_change: bool = False) -> Iterator[int]:
     with workspace.folder() as path:
+        if to_change:
+            standby.cancel(path)  # Its mounts may stand on what is replaced.
         top = os.open(path, os.O_RDONLY | os.O_DIRECTORY)
         try:
             yield top

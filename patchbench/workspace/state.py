@@ -29,8 +29,9 @@ class State(Mapping[str, str]):
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
-    def paths(self) -> list[str]:
-        return sorted({*self._present(self.task.project.support), *self.unreadable})
+    @cached_property
+    def paths(self) -> tuple[str, ...]:
+        return tuple(sorted({*self._present(self.task.project.support), *self.unreadable}))
 
     @cached_property
     def size(self) -> int:
@@ -58,7 +59,7 @@ class State(Mapping[str, str]):
         new = [path for path, text in written.items() if text is not None and path not in self]
         if not new:
             return
-        files = {*self.paths(), *new}
+        files = {*self.paths, *new}
         folders = {path[:at] for path in files for at in _slashes(path)}
         for path in new:
             if path in folders:

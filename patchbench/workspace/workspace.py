@@ -60,7 +60,7 @@ class Workspace:
 
     def paths(self) -> list[str]:
         """Those of every file, sorted, whether it is text or not."""
-        return self._state.paths()
+        return list(self._state.paths)
 
     def changes(self) -> tuple[Changes, list[str]]:
         """What differs from the task's broken files, and the paths that no text can stand for.
@@ -116,12 +116,19 @@ class Workspace:
         if "\0" in command:
             return CommandResult("[A command cannot hold a NUL character.]\n", _BAD_SYNTAX)
         with self._lock, _host_faults():
-            folder, task = self._put_on_disk(), self._state.task
+            folder, task = self._put_on_disk(command), self._state.task
             exit_code, output = folder.run(task, command.encode(errors="replace"), seconds)
             if not folder.exists:
                 raise SandboxError("the episode's folder was removed from outside; try again")
-            self._state = folder.read(task)
+            if not folder.seems_unchanged():
+                self._state = folder.read(task)
         return CommandResult(output, exit_code)
+
+    def read_back(self) -> None:
+        """Look at every file, if the last command only seemed to leave them as they were."""
+        with self._lock, _host_faults():
+            if (folder := self._folder) and not folder.is_read and folder.exists:
+                self._state = folder.read(self._state.task)
 
     @contextmanager
     def folder(self) -> Iterator[str]:
@@ -137,11 +144,11 @@ class Workspace:
                 folder.measure()
                 self._state = folder.read(self._state.task)
 
-    def _put_on_disk(self) -> "Folder":
+    def _put_on_disk(self, command: str | None = None) -> "Folder":
         from patchbench.workspace.folder import Folder  # An episode with no command never pays.
 
         if not (self._folder and self._folder.exists):
-            self._folder = Folder(self._state)
+            self._folder = Folder(self._state, command)
         return self._folder
 
     def interrupt(self) -> None:

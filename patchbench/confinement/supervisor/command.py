@@ -37,11 +37,11 @@ def become(
         # With the second flag, no signal restarts a call that the supervisor has made already.
         flags = _NEW_LISTENER | (_WAIT_KILLABLE if lock.version >= _WAIT_KILLABLE_FROM else 0)
         wire.send(supervisor, None, [kernel.load_seccomp_with(seccomp, flags, plan.bpf)])
-    wire.receive(supervisor)  # It traces this process from here on.
+    argv, _ = wire.receive(supervisor)  # It traces this process from here on.
     _arrange(dict(zip(plan.descriptors, given, strict=False)))
     if "rlimits" not in plan.off:
         _set_rlimits(plan)
-    _execute(plan.argv, plan.env)
+    _execute(argv, plan.env)
 
 
 def _allowances(plan: Plan, namespaced: bool) -> list[tuple[str, int]]:
@@ -91,4 +91,7 @@ def _execute(argv: list[str | bytes], env: dict[str, str]) -> None:
     if "/" not in program:
         places = (f"{folder}/{program}" for folder in env["PATH"].split(":"))
         program = next((path for path in places if os.access(path, os.X_OK)), program)
-    os.execve(program, argv, env)
+    try:
+        os.execve(program, argv, env)
+    except OSError as error:
+        raise OSError(error.errno, f"{os.fsdecode(argv[0])}: {error.strerror}") from None

@@ -37,8 +37,9 @@ def supervise(host: socket.socket, owner: tuple[int, int] | None, calls: dict[st
     most = sys.maxsize if "rlimits" in plan.off else plan.processes
     family = Family(first, most, calls["ptrace"], Detours(plan, calls))
     try:
+        argv, _ = wire.receive(host)
         with suppress(OSError):  # It has failed already, and will say why.
-            wire.send(near, None)
+            wire.send(near, argv)
         broker = None
         if plan.bpf and not owner:
             fault, listener = wire.receive(near)
@@ -82,7 +83,7 @@ def _fork_command(
         far = socket.socket(fileno=fcntl.fcntl(far.detach(), fcntl.F_DUPFD_CLOEXEC, above))
         command.become(plan, given, far, namespaced, seccomp)
     except Exception as error:
-        cause = f"cannot start {os.fsdecode(plan.argv[0])}: {getattr(error, 'strerror', error)}"
+        cause = f"cannot start {getattr(error, 'strerror', error)}"
         wire.send(far, (getattr(error, "errno", 0), cause))
     finally:
         os._exit(127)

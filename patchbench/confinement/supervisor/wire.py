@@ -9,15 +9,14 @@ from typing import Any, NamedTuple
 
 WRITABLE = ("testbed", "tmp", "shm")  # the parts of a jail's folder that a command may change
 GIVEN = "given"  # a part that it may only read, if the caller made one
-SWEEP = "sweep"  # Any other message from the host, after the plan, asks for the usage.
+SWEEP = "sweep"  # Any other message from the host, after the arguments, asks for the usage.
 _LENGTH = struct.Struct("I")
 _MOST_DESCRIPTORS = 64
 
 
 class Plan(NamedTuple):
-    """One command, and everything that its supervisor needs to know to confine it."""
+    """All that a supervisor needs to confine a command. Its arguments are the next message."""
 
-    argv: list[str | bytes]
     env: dict[str, str]
     descriptors: list[int]  # the numbers, inside, of the descriptors that come with the plan
     folder: str
