@@ -14,7 +14,7 @@ from workload import TASK, Workload, expect, median_ms, table
 
 OTHERS = 32
 SETTLE_SECONDS, MEASURE_SECONDS, IDLE_SECONDS = 2, 8, 2
-SUITE_SECONDS = 2.2  # of CPU
+SUITE_SECONDS = 2.1  # of CPU
 BURN = f"""
 import time
 def test_long():
@@ -33,7 +33,8 @@ def _sleep(work: Workload, seconds: int, client: Http) -> None:
 
 def _suite(work: Workload, task: str, client: Http) -> None:
     client.reset(task)
-    expect(client.step(patched_code=work.patch("solving")[0]), 1.0)
+    text, reward = work.patch("solving")
+    expect(client.step(files={"buggy_code.py": text}), reward)
 
 
 def _command(command: str, client: Http) -> None:
@@ -45,8 +46,8 @@ def _command(command: str, client: Http) -> None:
 def _loads(work: Workload) -> dict[str, Load]:
     tests = {"test_code.py": work.task.project.support["test_code.py"].decode() + BURN}
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    work.variant("long", tests, reward_mode="progress")
-    work.variant("long_project", tests, reward_mode="progress", python=python)
+    work.variant("long", tests)
+    work.variant("long_project", tests, python)
     return {
         "Send patches that sleep for 1 s": partial(_sleep, work, 1),
         "Send patches that sleep for 10 s": partial(_sleep, work, 10),

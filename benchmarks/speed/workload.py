@@ -18,6 +18,11 @@ from patchbench.tasks.task import Task
 
 TASK = "medium_01"
 KINDS = ("solving", "failing", "mixed")
+MANY_FILES = {
+    "buggy_code.py": "buggy/buggy_code.py",
+    "reference_code.py": "reference/buggy_code.py",
+    "test_code.py": "reference/test_code.py",
+}
 # Does one thing, and returns the seconds of the part that counts.
 Trial = Callable[[], float]
 
@@ -56,13 +61,18 @@ class Workload:
                 cases.append((call.args[0], self.task.record.answers[probe.name]["value"]))
         return [(ast.literal_eval(argument), answer) for argument, answer in cases]
 
-    def variant(self, name: str, files: Mapping[str, str], **settings: str) -> Task:
+    def variant(self, name: str, files: Mapping[str, str], python: str = "") -> Task:
         """`medium_01` with some files replaced, built as a user's task."""
         folder = self.folder / "variants" / name
         shutil.copytree(CATALOG / "core" / TASK, folder)
-        document = {"id": name, "description": "-", "reward_mode": "shaped", **settings}
+        document = {"id": name, "description": "-", "reward_mode": "shaped"}
         for file, text in {**files, "task.json": json.dumps(document)}.items():
             (folder / file).write_text(text)
+        if python:  # Only a many-file task has a Python of its own.
+            (folder / "project.json").write_text(json.dumps({"python": python}))
+            for old, new in MANY_FILES.items():
+                (folder / new).parent.mkdir(exist_ok=True)
+                (folder / old).rename(folder / new)
         if cli(["tasks", "build", str(folder)]):
             raise SystemExit(f"{name} did not build")
         return load_task(name, tasks=folder)

@@ -21,6 +21,7 @@ from patchbench.errors import SandboxError
 
 TICK_SECONDS = 0.02
 QUIET_TICKS = 10
+ASLEEP_TICK_SECONDS = 0.1  # Looking at many sleepers would slow the steps of others.
 ASLEEP_SHARE = 0.1  # of a tick: a child that wanted a CPU for less than this has slept
 # Waiting for a CPU is not the patch's doing, but it cannot be allowed to go on for ever.
 MAX_QUEUED_FACTOR = 8
@@ -214,7 +215,6 @@ class Connection:
         self._partial.append(rest)
 
     def _watch(self, cpu: float) -> None:
-        self._next_tick = time.monotonic() + self.process.tick
         asleep = False
         if self._pid and "watchdog" not in self._off:
             used = self.process.usage(self._pid)
@@ -229,6 +229,7 @@ class Connection:
             if stalled or used.cpu - cpu_mark > cpu + self.process.cpu_grace:
                 raise Overrun
             self._inspect(used)
+        self._next_tick = time.monotonic() + max(self.process.tick, ASLEEP_TICK_SECONDS * asleep)
         self._clock.check(asleep)
 
     def _inspect(self, used: Usage) -> None:

@@ -6,6 +6,7 @@
 docs/shell.md says what is promised on each kind of host.
 """
 
+import math
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
@@ -66,6 +67,7 @@ class Jail:
     # Without namespaces, whether the path /tmp leads to `folder/tmp`, as TMPDIR always does.
     # Every call that takes a path then goes through the supervisor, which is slower.
     own_tmp: bool = False
+    yields_after: float = math.inf  # CPU seconds, from which on it runs at a low priority
 
     @property
     def testbed(self) -> str:
@@ -200,6 +202,7 @@ def _build(
             links=list(allowed.view.links),
             loopback=jail.loopback,
             own_tmp=jail.own_tmp,
+            yields_after=jail.yields_after,
             bpf=b"" if "seccomp" in off else build_filter(namespaced, jail.own_tmp),
             off=list(off),
             **vars(jail.caps),

@@ -27,6 +27,7 @@ from patchbench.workspace.watching import Watch
 _ARGUMENT_BYTES = 127 * limits.KIB
 _SCRIPT = 9
 _RUN_SCRIPT = f'eval "$(cat <&{_SCRIPT})" {_SCRIPT}<&-'
+_QUICK_CPU_SECONDS = 0.1  # A command that takes more gives way to quick steps and commands.
 _ROOM_LEFT = 4  # Trimming frees a quarter of each cap, for the commands that follow.
 
 
@@ -88,7 +89,13 @@ class Folder:
 
     def _jail(self, task: Task) -> tuple[jail.Jail, dict[str, str]]:
         venv = interpreter.venv_for(task.project)
-        place = jail.Jail(self.path, venv.readable, self._caps, own_tmp=self._own_tmp)
+        place = jail.Jail(
+            self.path,
+            venv.readable,
+            self._caps,
+            own_tmp=self._own_tmp,
+            yields_after=_QUICK_CPU_SECONDS,
+        )
         return place, interpreter.variables(task, venv, place)
 
     def run(self, task: Task, command: bytes, seconds: float) -> tuple[int, str]:

@@ -270,3 +270,27 @@ def test_a_killed_host_leaves_no_process_and_no_folder(host, tmp_path, with_laun
         start = "from patchbench.confinement.scratch import scratch_root; scratch_root()"
         subprocess.run([sys.executable, "-c", start], env=env, check=True)
     assert eventually(lambda: not list(tmp_path.iterdir()))
+
+
+@pytest.mark.parametrize(("seconds", "lowered"), [(0.2, 10), (60, 0)])
+def test_a_command_gives_way_once_it_has_computed_for_long_enough(folder, seconds, lowered):
+    burn = "import os, time\nwhile time.process_time() < 0.5: pass\n"
+    burn += "time.sleep(1.2); print(os.nice(0))"
+    place = jail.Jail(folder, [PYTHON, sys.base_prefix], yields_after=seconds)
+    _, output = jail.run(place, ["bash", "-c", f"sleep 0.3; nice; {python(burn)}"], ENV, SECONDS)
+    assert list(map(int, output.split())) == [os.nice(0), min(19, os.nice(0) + lowered)]
+
+
+def test_a_command_can_join_no_process_group_but_its_own(bash):
+    with subprocess.Popen(["sleep", "100"], process_group=0) as decoy:
+        code = f"""
+        import contextlib, os, sys
+        for group in ({decoy.pid}, int(sys.argv[1])):
+            with contextlib.suppress(OSError):
+                os.setpgid(0, group)
+            print(os.getpgid(0) == int(sys.argv[2]))
+        """
+        try:
+            assert bash(f"{python(code)} $PPID $$; true") == (0, "True\nTrue\n")
+        finally:
+            decoy.kill()

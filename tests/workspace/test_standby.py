@@ -39,8 +39,10 @@ def test_the_next_command_uses_it_and_closing_ends_it(shell, host):
 
 
 def test_one_that_was_killed_costs_no_command(shell, host):
-    os.kill(pid := supervisor_after(shell), signal.SIGKILL)
-    assert eventually(lambda: not running(pid))
+    pid = supervisor_after(shell)
+    family = [pid, *children(pid)]
+    os.kill(pid, signal.SIGKILL)
+    assert eventually(lambda: not any(map(running, family)))
     assert shell.bash("echo fine") == "fine\n"
 
 

@@ -91,7 +91,7 @@ def fork_on_request(snapshot: Snapshot, files: OpenFiles) -> None:
     for fd, number in zip(ends, (COMMANDS, EVENTS)):
         os.dup2(fd, number, inheritable=False)
         os.close(fd)
-    os.setsid()
+    os.setpgid(0, 0)
     os.chdir(here)
     files.renew()
     random.setstate(chance)

@@ -44,7 +44,8 @@ class ProjectBackend:
         return venvs.ensure(project.lock)
 
     def _ready(self, job: CheckJob) -> tuple[Starter, CompiledProject]:
-        starter = Starter(job.project, self._venv(job.project), self._off)
+        is_long = bool(job.record and job.record.seconds)
+        starter = Starter(job.project, self._venv(job.project), self._off, is_long)
         # Only a selector needs the digests, and a trace is made for one.
         selects = job.trace or bool(job.record and job.record.coverage is not None)
         key = (job.project.fingerprint, selects)

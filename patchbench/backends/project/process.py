@@ -1,5 +1,6 @@
 """A child in the project's own interpreter, with every process that it starts."""
 
+import math
 import os
 from collections.abc import Collection
 
@@ -61,12 +62,17 @@ class JailedProcess:
         control: int | None,
         off: Collection[str],
         bare: bool,
+        is_long: bool,
     ) -> None:
         self._scratch = jail.scratch_folder()
         self.folder, self.disk = f"{self._scratch}/testbed", os.path.dirname(self._scratch)
         try:
             cell = jail.Jail(
-                self._scratch, venv.readable, _caps(project), "loopback" in project.needs
+                self._scratch,
+                venv.readable,
+                _caps(project),
+                "loopback" in project.needs,
+                yields_after=0 if is_long else math.inf,
             )
             variables = _ENVIRONMENT | venv.variables(cell.testbed, project.settings.pythonpath)
             fds = {COMMANDS: commands, EVENTS: events} | ({CONTROL: control} if control else {})

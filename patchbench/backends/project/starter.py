@@ -16,6 +16,7 @@ class Starter:
     project: Project
     venv: Venv
     off: Collection[str]
+    is_long: bool  # whether its suite takes seconds, and so gives way to quick steps
 
     def child(
         self,
@@ -27,7 +28,9 @@ class Starter:
         """Made of these modules, compiled or not. A `bare` one sees only the standard library."""
 
         def start(commands: int, events: int) -> JailedProcess:
-            return JailedProcess(self.project, self.venv, commands, events, control, self.off, bare)
+            return JailedProcess(
+                self.project, self.venv, commands, events, control, self.off, bare, self.is_long
+            )
 
         try:
             return Connection(start, preamble=(dict(sources or {}), dict(code), sorted(self.off)))

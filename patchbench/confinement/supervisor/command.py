@@ -20,7 +20,12 @@ def become(
     plan: Plan, given: list[int], supervisor: socket.socket, namespaced: bool, seccomp: int
 ) -> None:
     """Never returns. `given` are the plan's descriptors, then any ruleset that the host made."""
-    os.setsid()  # No terminal, and no process group that is shared with anything outside.
+    # No process group is shared with anything outside, and neither session has a terminal. Linux
+    # may give each session an equal share of the CPUs, so jails keep to one where that is safe.
+    if namespaced:
+        os.setpgid(0, 0)
+    else:
+        os.setsid()
     kernel.unblock_signals()
     os.chdir("/testbed" if namespaced else f"{plan.folder}/testbed")
     kernel.forbid_new_privileges()

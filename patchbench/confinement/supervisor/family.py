@@ -21,6 +21,7 @@ _OPTIONS = sum(1 << event for event in (_FORK, _VFORK, _CLONE, _EXEC, _SECCOMP))
 _OPTIONS |= _MARK_CALLS | _END_WITH_TRACER
 _THREADS_TOO = 0x40000000
 _PEEK = os.WEXITED | os.WSTOPPED | os.WNOHANG | os.WNOWAIT | _THREADS_TOO
+_NICENESS = 10  # which leaves about a tenth of the usual share
 _EVENTS_AT_ONCE = 64  # A storm of signals must not keep the supervisor from its other duties.
 
 
@@ -109,6 +110,14 @@ class Family:
                 if os.getpgid(task) == group:
                     return True
         return False
+
+    def yield_after(self, seconds: float) -> None:
+        """Give way to other work, once the family has used that much CPU."""
+        if self.cpu_seconds() >= seconds:
+            low = os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS
+            for task in self.live:
+                with suppress(OSError):  # It has ended, or has gone lower by itself.
+                    os.setpriority(os.PRIO_PROCESS, task, low)
 
     def cpu_seconds(self) -> float:
         return self._cpu_of_ended + sum(map(_cpu_seconds, self.live))

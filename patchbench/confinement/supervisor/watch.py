@@ -33,7 +33,7 @@ def supervise(host: socket.socket, owner: tuple[int, int] | None, calls: dict[st
         namespaces.enter(plan, calls)
     elif "capabilities" not in plan.off:
         kernel.drop_capabilities()  # What it does for a command, it does with the command's powers.
-    near, first = _fork_command(plan, given, bool(owner), calls["seccomp"])
+    near, first = _fork_command(host, plan, given, bool(owner), calls["seccomp"])
     most = sys.maxsize if "rlimits" in plan.off else plan.processes
     family = Family(first, most, calls["ptrace"], Detours(plan, calls))
     try:
@@ -69,7 +69,7 @@ def _prepare(path: str) -> int:
 
 
 def _fork_command(
-    plan: Plan, given: list[int], namespaced: bool, seccomp: int
+    host: socket.socket, plan: Plan, given: list[int], namespaced: bool, seccomp: int
 ) -> tuple[socket.socket, int]:
     near, far = socket.socketpair()
     if first := kernel.fork():
@@ -79,6 +79,7 @@ def _fork_command(
         return near, first
     try:
         near.close()
+        host.close()  # The host must see it close if the supervisor dies while this one waits.
         above = max([2, *plan.descriptors]) + 1  # out of the way of the command's own
         far = socket.socket(fileno=fcntl.fcntl(far.detach(), fcntl.F_DUPFD_CLOEXEC, above))
         command.become(plan, given, far, namespaced, seccomp)
@@ -103,6 +104,7 @@ def _watch(
         events.register(source, select.POLLIN)
     announced = busy = False
     sweeper = Sweeper(family, namespaced=broker is None)
+    family.yield_after(plan.yields_after)
     while family.exit_code is None:
         ready = dict(events.poll(0 if busy else max(0.0, totals.due - time.monotonic()) * 1000))
         if children in ready:
@@ -128,6 +130,7 @@ def _watch(
         if time.monotonic() >= totals.due and sweeper.is_idle():
             totals.postpone()
         elif time.monotonic() >= totals.due:
+            family.yield_after(plan.yields_after)
             breach = totals.breach(family.live)
             if breach and "rlimits" not in plan.off:
                 return breach

@@ -25,6 +25,7 @@ class Plan(NamedTuple):
     links: list[tuple[str, str]]  # links that lead to them, with their targets
     loopback: bool
     own_tmp: bool
+    yields_after: float
     memory_bytes: int
     processes: int
     disk_bytes: int
