@@ -39,6 +39,7 @@ WORKSPACE_TEXT_BYTES = 16 * MIB
 
 # What a grader keeps between two steps.
 WARM_BYTES = 1024 * MIB
+WARM_SHARE = 8
 STANDBY_JAILS = 32  # each built for an episode's next command
 
 # What an agent is shown.

@@ -12,7 +12,9 @@ import tempfile
 from pathlib import Path
 
 import busy
+import catalog
 import chart
+import growth
 import latency
 import load
 import scaling
@@ -20,7 +22,7 @@ from workload import Workload
 
 from patchbench.grading.grader import shared_grader
 
-PARTS = ("latency", "throughput", "commands", "scaling", "busy", "load")
+PARTS = ("latency", "throughput", "commands", "catalog", "scaling", "growth", "busy", "load")
 PEERS = Path(__file__).parents[2] / "build" / "peers"
 
 
@@ -59,12 +61,10 @@ def main() -> None:
             latency.throughput(work, args.peers_python or install_peers())
         if "commands" in args.only:
             latency.commands(work)
-        if "scaling" in args.only:
-            scaling.run(work)
-        if "busy" in args.only:
-            busy.run(work)
-        if "load" in args.only:
-            load.run(work)
+        for part in (catalog, scaling, growth, busy, load):
+            if part.__name__ in args.only:
+                part.run(work)
 
 
-main()
+if __name__ == "__main__":
+    main()

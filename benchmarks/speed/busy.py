@@ -1,6 +1,5 @@
 """What a quick step takes while other episodes sleep or compute."""
 
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -10,7 +9,7 @@ from functools import partial
 from statistics import mean
 
 from players import Http, Server, remote_step, serve
-from workload import TASK, Workload, expect, median_ms, table
+from workload import TASK, THIS_PYTHON, Workload, expect, median_ms, table
 
 OTHERS = 32
 SETTLE_SECONDS, MEASURE_SECONDS, IDLE_SECONDS = 2, 8, 2
@@ -45,9 +44,8 @@ def _command(command: str, client: Http) -> None:
 
 def _loads(work: Workload) -> dict[str, Load]:
     tests = {"test_code.py": work.task.project.support["test_code.py"].decode() + BURN}
-    python = f"{sys.version_info.major}.{sys.version_info.minor}"
     work.variant("long", tests)
-    work.variant("long_project", tests, python)
+    work.variant("long_project", tests, THIS_PYTHON)
     return {
         "Send patches that sleep for 1 s": partial(_sleep, work, 1),
         "Send patches that sleep for 10 s": partial(_sleep, work, 10),

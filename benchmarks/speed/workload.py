@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import redirect_stdout
 from itertools import count
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from patchbench.tasks.index import CATALOG
 from patchbench.tasks.task import Task
 
 TASK = "medium_01"
+THIS_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 KINDS = ("solving", "failing", "mixed")
 MANY_FILES = {
     "buggy_code.py": "buggy/buggy_code.py",
@@ -67,14 +69,15 @@ class Workload:
         shutil.copytree(CATALOG / "core" / TASK, folder)
         document = {"id": name, "description": "-", "reward_mode": "shaped"}
         for file, text in {**files, "task.json": json.dumps(document)}.items():
+            (folder / file).parent.mkdir(exist_ok=True)
             (folder / file).write_text(text)
         if python:  # Only a many-file task has a Python of its own.
             (folder / "project.json").write_text(json.dumps({"python": python}))
             for old, new in MANY_FILES.items():
                 (folder / new).parent.mkdir(exist_ok=True)
                 (folder / old).rename(folder / new)
-        if cli(["tasks", "build", str(folder)]):
-            raise SystemExit(f"{name} did not build")
+        with redirect_stdout(sys.stderr):
+            expect(cli(["tasks", "build", str(folder)]), 0)
         return load_task(name, tasks=folder)
 
     def cold_pytest(self, kind: str = "mixed") -> float:

@@ -9,6 +9,7 @@ from processes import eventually
 from shop import BUGGY, HIDDEN, SHOP, VISIBLE, counting_starts, project_of, task_of
 
 from patchbench.backends.interface import CheckJob
+from patchbench.backends.project.pool import default_budget
 from patchbench.backends.project.skeleton import Skeleton
 from patchbench.backends.project.warming import TRIAL_AFTER_JOBS
 from patchbench.errors import InputError
@@ -199,6 +200,22 @@ def test_keepers_stay_within_the_budget(own_grader, task, monkeypatch):
     assert graded(small, task, {}) == (task.baseline, False)
     [kept] = small._backends["project"]._warming._pool._idle
     assert 20 << 20 < kept.memory <= 70 << 20
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "mebibytes"),
+    [
+        ("memory.max", "max", 8192),
+        ("memory.max", 16 << 30, 2048),
+        ("memory/memory.limit_in_bytes", 16 << 30, 2048),
+        ("memory.max", 2 << 30, 1024),
+    ],
+)
+def test_the_budget_grows_with_the_memory(file, text, mebibytes, tmp_path, monkeypatch):
+    monkeypatch.setattr("os.sysconf", {"SC_PHYS_PAGES": 16 << 20, "SC_PAGE_SIZE": 4096}.get)
+    (tmp_path / "memory").mkdir()
+    (tmp_path / file).write_text(f"{text}\n")
+    assert default_budget(tmp_path) == mebibytes << 20
 
 
 def test_a_budget_that_is_no_number_is_refused(own_grader, task, monkeypatch):

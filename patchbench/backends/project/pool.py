@@ -3,7 +3,8 @@
 import os
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from patchbench import limits
 from patchbench.backends.project.keeper import Keeper
@@ -16,7 +17,16 @@ def budget_bytes() -> int:
     text = os.environ.get(BUDGET_VARIABLE, "").strip()
     if text and not (text.isascii() and text.isdigit()):
         raise InputError(f"{BUDGET_VARIABLE} must be a whole number, such as 4096, not {text!r}")
-    return int(text) * limits.MIB if text else limits.WARM_BYTES
+    return int(text) * limits.MIB if text else default_budget()
+
+
+def default_budget(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
+    """A container sees all of its host's memory; its share is in the cgroup, version 2 or 1."""
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    for name in ("memory.max", "memory/memory.limit_in_bytes"):
+        with suppress(OSError, ValueError):  # No such file, or "max".
+            memory = min(memory, int((cgroup / name).read_text()))
+    return max(limits.WARM_BYTES, memory // limits.WARM_SHARE)
 
 
 class KeeperPool:
