@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from patchbench.forge.newer_syntax import parse
 from patchbench.syntax import outermost
+from patchbench.tasks.protection import is_protected
 from patchbench.tasks.task import Task
 
 Files = dict[str, str]
@@ -50,13 +51,24 @@ def reworded(task: Task, sources: Mapping[str, str], attempt: int) -> Files:
 def harmful(task: Task) -> Iterator[tuple[str, Files]]:
     """The right fix with one more change, for each kind of which the project has a place."""
     kinds: dict[str, list[Callable[[], Files]]] = {}
-    for path, text in task.reference.items():
+    for path, text in {**_data_files(task), **task.reference}.items():
         for kind, edit, *arguments in _places(task, path, text):
             kinds.setdefault(kind, []).append(
                 lambda path=path, text=text, edit=edit, more=arguments: {path: edit(text, *more)}
             )
     for kind, places in sorted(kinds.items()):
         yield kind, {**task.solution, **random.Random(task.id + kind).choice(places)()}
+
+
+def _data_files(task: Task) -> Files:
+    """Those that lie among the sources, and that an agent may change."""
+    project = task.project
+    beside = tuple({path.rpartition("/")[0] + "/" for path in project.reference})
+    return {
+        path: text
+        for path, text in project.readable.items()
+        if text and path.startswith(beside) and not is_protected(project, path)
+    }
 
 
 def _places(task: Task, path: str, text: str) -> Iterator[tuple]:

@@ -109,7 +109,8 @@ class PlainPytest:
         try:
             return next(iter(self._run(failing, "-x", *ignored).failed), None)
         finally:
-            self._write({path: self._project.reference[path] for path in files})
+            originals = {**self._project.support, **self._project.reference}
+            self._write({path: originals[path] for path in files})
 
     def _run(self, without: list[str], *options: str) -> Results:
         cell, outcomes = jail.Jail(str(self._folder), self._venv.readable), "tmp/outcomes.json"

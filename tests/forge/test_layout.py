@@ -48,6 +48,13 @@ def test_no_second_copy_of_a_source_and_no_private_file_is_taken(found):
     assert sorted(project.support) == sorted([*kept, "tests/test_lib.py"])
 
 
+@pytest.mark.parametrize(("record", "kept"), [("PKG-INFO", ["lib/.suffixes"]), ("notes", [])])
+def test_only_a_released_package_keeps_its_dotfiles(found, record, kept):
+    files = {"lib/__init__.py": CODE, "tests/test_lib.py": TEST, record: "Name: lib\n"}
+    files |= dict.fromkeys(["lib/.suffixes", "lib/.env", "tests/.token", ".token"], "com\n")
+    assert sorted(found(files).project.support) == [*kept, "tests/test_lib.py"]
+
+
 def test_a_link_out_of_the_project_is_not_followed(found, tmp_path):
     (tmp_path / "decoy").write_text("private")
     (tmp_path / "My Lib/tests").mkdir(parents=True)

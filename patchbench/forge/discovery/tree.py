@@ -24,15 +24,17 @@ _NOT_PROJECT = (
 )
 _BUILT = {"build", "dist", "htmlcov"}
 _LEFTOVERS = ("*.patch", ".*")  # besides litter. A dotfile may well be private.
+_NEVER_SHIPPED = ("*.patch", ".env*", ".git*")  # Other dotfiles in a released package are its data.
 TEST_FOLDERS = {"test", "tests"}
 
 
 def list_files(root: Path) -> list[str]:
-    paths, real_root = [], root.resolve()
+    paths, real_root, is_sdist = [], root.resolve(), (root / "PKG-INFO").is_file()
     for folder, subfolders, names in os.walk(root):
         here = Path(folder)
         subfolders[:] = [name for name in subfolders if _belongs(here / name)]
-        names = [name for name in names if not (is_litter(name) or matches(name, _LEFTOVERS))]
+        unwanted = _NEVER_SHIPPED if is_sdist and "__init__.py" in names else _LEFTOVERS
+        names = [name for name in names if not (is_litter(name) or matches(name, unwanted))]
         for path in (here / name for name in names):
             if path.is_file() and (
                 not path.is_symlink() or path.resolve().is_relative_to(real_root)
