@@ -20,6 +20,7 @@ __all__ = [
     "OnTick",
     "Outcomes",
     "Selector",
+    "Stop",
     "definition",
     "stem",
 ]
@@ -28,6 +29,10 @@ __all__ = [
 Selector = Callable[[set[str]], Checks]
 # Told the seconds that a job has taken, and whether it has slept since the last call. It may raise.
 OnTick = Callable[[float, bool], None]
+
+
+class Stop(Exception):
+    """Ends a job early and in good order, for the reason given. A job's hooks may raise it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +51,8 @@ class CheckJob:
     trace: bool = False  # note which functions each check runs
     other_addresses: bool = False  # to find results that depend on where objects lie in memory
     warm: bool = False  # may start from a process that has imported the project already
+    on_group: Callable[[str, "Outcomes"], None] | None = None  # before a child is sent any of it
+    on_result: Callable[[str, bool], None] | None = None  # a check, and whether it passed
 
     def differing_paths(self) -> set[str]:
         """The files that are not as the reference has them."""

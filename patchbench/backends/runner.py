@@ -14,7 +14,7 @@ from patchbench.backends.answers import matches, mismatch
 from patchbench.backends.commands import Commands
 from patchbench.backends.compiled import PROBES, CompiledProject
 from patchbench.backends.connection import Clock, Connection, Crash, Death, OutOfTime, Overrun
-from patchbench.backends.interface import IMPORT, Cases, CheckJob, Outcomes
+from patchbench.backends.interface import IMPORT, Cases, CheckJob, Outcomes, Stop
 from patchbench.errors import SandboxError
 from patchbench.failure import Failure
 from patchbench.verdict import Checks
@@ -31,10 +31,6 @@ class Unfit(Exception):
 
 
 class _Invalid(Exception):
-    pass
-
-
-class _Stop(Exception):
     pass
 
 
@@ -95,11 +91,13 @@ class Runner:
                     self._load(self._ahead)
             result.asked = checks or Checks()
             for group in ("visible", "probes", "hidden"):
+                if self._job.on_group:
+                    self._job.on_group(group, result)
                 self._run_group(group, None if checks is None else getattr(checks, group))
             self._await_load()
         except _Invalid as error:
             result.status, result.stopped = "invalid_python", str(error)
-        except _Stop as error:
+        except Stop as error:
             result.stopped = str(error)
         except OutOfTime:
             result.status = "timeout"
@@ -205,6 +203,8 @@ class Runner:
                 self._finished += 1
                 if self._job.on_progress:
                     self._job.on_progress(self._finished, len(result.asked))
+                if self._job.on_result:
+                    self._job.on_result(name, failure is None)
             name = IMPORT
             if child.receive(self._commands.cpu(name)) != ["done"]:
                 raise ValueError
@@ -278,12 +278,12 @@ class Runner:
         self._result.status = "timeout"
         self._overruns += 1
         if name == IMPORT:
-            raise _Stop("importing the code used up its CPU time")
+            raise Stop("importing the code used up its CPU time")
         self._result.kinds[name] = _OVERRAN.kind
         if explain:
             self._result.failures[name] = _OVERRAN
         if self._overruns >= limits.MAX_OVERRUNS:
-            raise _Stop(f"{limits.MAX_OVERRUNS} checks used up their CPU time")
+            raise Stop(f"{limits.MAX_OVERRUNS} checks used up their CPU time")
 
 
 def _as_checks(groups: Mapping[str, set[str]]) -> Checks:

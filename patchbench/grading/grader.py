@@ -14,11 +14,11 @@ from patchbench.backends.forked.backend import ForkedBackend
 from patchbench.backends.interface import Backend, CheckJob, Outcomes
 from patchbench.errors import InputError, NoPytestError, SandboxError, UnmetNeedError
 from patchbench.grading.cases import CaseMatcher
-from patchbench.grading.confirming import confirm
+from patchbench.grading.confirming import run_and_confirm
 from patchbench.grading.cpus import usable_cpus
 from patchbench.grading.feedback import verdict_of
 from patchbench.grading.queue import Abandoned, FairQueue
-from patchbench.grading.selection import first_checks, needs_confirming
+from patchbench.grading.selection import first_checks
 from patchbench.tasks.task import Changes, Project, ReferenceRecord, Task
 from patchbench.text import printable
 from patchbench.verdict import Checks, Verdict
@@ -74,6 +74,9 @@ class Grader:
     def waiting(self) -> int:
         return self._quick.waiting + self._long.waiting
 
+    def _has_spare_cpu(self) -> bool:
+        return self._quick.running + self._long.running < self.workers
+
     def _backend(self, project: Project) -> Backend:
         if project.lock and "project" not in self._backends:
             from patchbench.backends.project.backend import ProjectBackend  # slow to import
@@ -114,10 +117,7 @@ class Grader:
             with (self._long if record.seconds else self._quick).admit(client) as on_tick:
                 job = CheckJob(task.project, changes, first_checks(task), record, record.time_limit)
                 job = replace(job, on_tick=on_tick, on_progress=on_progress, warm=True)
-                outcomes = self._cases.run(job)
-                if not outcomes.stopped and needs_confirming(task, job, outcomes):
-                    spare = self._quick.running + self._long.running < self.workers
-                    outcomes = confirm(self._cases.run, job, record.checks, spare)
+                outcomes = run_and_confirm(self._cases.run, task, job, self._has_spare_cpu)
         except Abandoned:
             return Verdict("grader_error", output="The caller stopped waiting for the verdict.")
         except (SandboxError, UnmetNeedError) as error:

@@ -23,7 +23,7 @@ def first_checks(task: Task) -> Checks | Selector:
 
 def needs_confirming(task: Task, job: CheckJob, outcomes: Outcomes) -> bool:
     """Coverage cannot see state that one test leaves for another, so it never decides "solved"."""
-    if outcomes.asked == task.record.checks or outcomes.asked - outcomes.passed:
+    if outcomes.stopped or outcomes.asked == task.record.checks or outcomes.asked - outcomes.passed:
         return False
     # A real project's tests may read its sources, and so notice even a comment.
     return bool(outcomes.changed or (task.project.lock and job.differing_paths()))
