@@ -15,12 +15,12 @@ __all__ = [
     "IMPORT",
     "SOCKETS",
     "Backend",
+    "CalledOff",
     "Cases",
     "CheckJob",
     "OnTick",
     "Outcomes",
     "Selector",
-    "Stop",
     "definition",
     "stem",
 ]
@@ -31,8 +31,8 @@ Selector = Callable[[set[str]], Checks]
 OnTick = Callable[[float, bool], None]
 
 
-class Stop(Exception):
-    """Ends a job early and in good order, for the reason given. A job's hooks may raise it."""
+class CalledOff(Exception):
+    """A job's hook raises it when the outcomes are no longer wanted. Nothing has gone wrong."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from patchbench.backends.answers import matches, mismatch
 from patchbench.backends.commands import Commands
 from patchbench.backends.compiled import PROBES, CompiledProject
 from patchbench.backends.connection import Clock, Connection, Crash, Death, OutOfTime, Overrun
-from patchbench.backends.interface import IMPORT, Cases, CheckJob, Outcomes, Stop
+from patchbench.backends.interface import IMPORT, Cases, CheckJob, Outcomes
 from patchbench.errors import SandboxError
 from patchbench.failure import Failure
 from patchbench.verdict import Checks
@@ -31,6 +31,10 @@ class Unfit(Exception):
 
 
 class _Invalid(Exception):
+    pass
+
+
+class _Stop(Exception):
     pass
 
 
@@ -97,7 +101,7 @@ class Runner:
             self._await_load()
         except _Invalid as error:
             result.status, result.stopped = "invalid_python", str(error)
-        except Stop as error:
+        except _Stop as error:
             result.stopped = str(error)
         except OutOfTime:
             result.status = "timeout"
@@ -278,12 +282,12 @@ class Runner:
         self._result.status = "timeout"
         self._overruns += 1
         if name == IMPORT:
-            raise Stop("importing the code used up its CPU time")
+            raise _Stop("importing the code used up its CPU time")
         self._result.kinds[name] = _OVERRAN.kind
         if explain:
             self._result.failures[name] = _OVERRAN
         if self._overruns >= limits.MAX_OVERRUNS:
-            raise Stop(f"{limits.MAX_OVERRUNS} checks used up their CPU time")
+            raise _Stop(f"{limits.MAX_OVERRUNS} checks used up their CPU time")
 
 
 def _as_checks(groups: Mapping[str, set[str]]) -> Checks:

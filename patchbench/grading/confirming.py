@@ -11,7 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 
-from patchbench.backends.interface import CheckJob, Outcomes, Stop
+from patchbench.backends.interface import CalledOff, CheckJob, Outcomes
 from patchbench.grading.selection import needs_confirming
 from patchbench.tasks.task import Task
 from patchbench.verdict import Checks
@@ -92,7 +92,7 @@ class _TwoParts:
 
         def go_on(allowed: bool = True) -> None:
             if self._is_called_off or not allowed:
-                raise Stop("its outcome would not be used")
+                raise CalledOff
 
         def on_tick(seconds: float, asleep: bool) -> None:
             job.on_tick(seconds, asleep)
@@ -112,6 +112,6 @@ class _TwoParts:
         )
         try:
             outcomes = self._run(replace(hooks, checks=part))
-        except Stop:
+        except CalledOff:
             return False
-        return outcomes.status == "graded" and not outcomes.stopped and outcomes.passed == part
+        return outcomes.status == "graded" and outcomes.passed == part

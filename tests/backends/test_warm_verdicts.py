@@ -96,8 +96,10 @@ def test_a_change_gets_the_verdict_of_plain_pytest(name, grader, cold, task, tmp
         old, new = {**FORKED, **AFRESH}[name]
         assert SHOP.count(old) == 1
         changes = {"shop.py": SHOP.replace(old, new)}
-    verdict, forked = graded(grader, task, changes)
-    assert forked == (name in FORKED)
+    with counting_starts() as starts:
+        verdict = grader.grade(task, changes)
+    # Only keepers have a control socket. A right fix may start one more, for the spare core.
+    assert all(call.kwargs.get("control") for call in starts.call_args_list) == (name in FORKED)
     assert verdict == cold.grade(task, changes)
     if verdict.accepted:
         failing = verdict.failing.visible | verdict.failing.hidden

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from patchbench.backends.interface import CheckJob, Outcomes, Stop
+from patchbench.backends.interface import CalledOff, CheckJob, Outcomes
 from patchbench.grading.confirming import run_and_confirm
 from patchbench.verdict import Checks
 
@@ -53,10 +53,11 @@ class Backend:
                 job.on_tick(0, False)
             job.on_group("probes", outcomes)
             self.log.append("rest has probes")
-        except Stop as error:
-            outcomes.stopped = str(error)
+        except CalledOff:
             self.log.append("rest stopped")
-        self.ended.set()
+            raise
+        finally:
+            self.ended.set()
 
 
 def mend(backend, job, outcomes):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from patchbench.building.recording import build_task, record_reference
-from patchbench.grading.grader import shared_grader
+from patchbench.grading.grader import Grader, shared_grader
 from patchbench.tasks.task import Entry, Project, SuiteSettings
 
 SOURCE = """
@@ -87,6 +87,24 @@ def test_the_confirming_run_has_a_clock_of_its_own(task):
     hurried = replace(task, record=replace(task.record, time_limit=2.0))
     slow = SOURCE.replace("return a + b", "a == 1 and __import__('time').sleep(1.2); return b + a")
     assert shared_grader().grade(hurried, {"src/lib.py": slow}).solved
+
+
+def test_the_whole_suite_sets_out_before_the_selection_ends(task, request, monkeypatch):
+    grader, log = Grader(2), []
+    request.addfinalizer(grader.close)
+    run = grader._cases.run
+
+    def noting(job):
+        name = "selection" if callable(job.checks) else "hidden" if job.checks.hidden else "rest"
+        log.append(name)
+        outcomes = run(job)
+        log.append(f"{name} ended")
+        return outcomes
+
+    monkeypatch.setattr(grader._cases, "run", noting)
+    slow = SOURCE.replace("return a + b", "a == 6 and __import__('time').sleep(0.5); return b + a")
+    assert grader.grade(task, {"src/lib.py": slow}).solved
+    assert log[:2] == ["selection", "rest"] and log.index("selection ended") < log.index("hidden")
 
 
 def test_files_can_be_added_and_removed(task):

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from patchbench import limits
+from patchbench.backends.interface import CalledOff
 from patchbench.backends.project.keeper import Keeper
 from patchbench.errors import InputError
 
@@ -38,7 +39,7 @@ class KeeperPool:
 
     @contextmanager
     def lend(self, key: Hashable, make: Callable[[], Keeper]) -> Iterator[Keeper]:
-        """An idle keeper of that key, or a new one. After an exception it is not lent again."""
+        """An idle keeper of that key, or a new one. After an error it is not lent again."""
         while (keeper := self._take(key)) and not keeper.is_sound():
             keeper.close()
         keeper = keeper or make()
@@ -47,8 +48,10 @@ class KeeperPool:
         spare = [keeper]
         try:
             yield keeper
-            keeper.await_sweep()
             spare = self._give_back(key, keeper)
+        except CalledOff:
+            spare = self._give_back(key, keeper)
+            raise
         finally:
             if keeper in spare:
                 self._lent.discard(keeper)
@@ -65,6 +68,7 @@ class KeeperPool:
 
     def _give_back(self, key: Hashable, keeper: Keeper) -> list[Keeper]:
         """Return those for which there is no room."""
+        keeper.await_sweep()
         with self._lock:
             if keeper not in self._lent or keeper.memory > self.budget:
                 return [keeper]
