@@ -64,13 +64,15 @@ class Workload:
         return [(ast.literal_eval(argument), answer) for argument, answer in cases]
 
     def variant(self, name: str, files: Mapping[str, str], python: str = "") -> Task:
-        """`medium_01` with some files replaced, built as a user's task."""
+        """`medium_01` with some files replaced, or removed if empty, built as a user's task."""
         folder = self.folder / "variants" / name
         shutil.copytree(CATALOG / "core" / TASK, folder)
         document = {"id": name, "description": "-", "reward_mode": "shaped"}
         for file, text in {**files, "task.json": json.dumps(document)}.items():
             (folder / file).parent.mkdir(exist_ok=True)
             (folder / file).write_text(text)
+            if not text:
+                (folder / file).unlink()
         if python:  # Only a many-file task has a Python of its own.
             (folder / "project.json").write_text(json.dumps({"python": python}))
             for old, new in MANY_FILES.items():
