@@ -98,6 +98,7 @@ def test_a_child_gets_ready_without_trying_every_descriptor(task, run_host):
     assert run_host(script) == "False\n"
 
 
+@pytest.mark.slow
 def test_hundreds_of_steps_under_seeded_faults_give_no_wrong_reward(tmp_path):
     """The disk is a small one of the test's own, in a mount namespace."""
     script = Path(__file__).parents[1] / "support" / "fault_injection.py"

@@ -90,6 +90,7 @@ BAD = [
 ]
 
 
+@pytest.mark.slow
 def test_a_thousand_bad_patches_leave_nothing_behind(attempt, own_grader, temp):
     def everything():
         homes = [path for path in root.iterdir() if path.name != "packages"]

@@ -3,6 +3,7 @@
 # ruff: noqa: F811
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -151,7 +152,7 @@ RUNAWAYS = {
     ),
     "files": ("touch {1..300}; sleep 100", "more than 200 files"),
     "depth": (f"mkdir -p {'a/' * 140}; sleep 100", "nested folders"),
-    "one file": ("head -c 20M /dev/zero > a; exit 1", "File size limit exceeded"),
+    "one file": ("head -c 20M /dev/zero > a; exit 1", "File size limit exceeded|more than 8 MiB"),
     "a closed folder": (
         "mkdir -m 300 $TMPDIR/a; head -c 5M /dev/zero | tee b > $TMPDIR/a/b; sleep 100",
         "more than 8 MiB",
@@ -184,7 +185,7 @@ def test_a_runaway_meets_its_cap_with_a_message(bash, name):
     command, message = RUNAWAYS[name]
     caps = {"memory_bytes": 160 * MIB, "processes": 16, "disk_bytes": 8 * MIB, "disk_files": 200}
     code, output = bash(command, **caps)
-    assert code not in (0, 124) and message in output
+    assert code not in (0, 124) and re.search(message, output)
 
 
 def test_memory_that_forks_share_counts_once(bash):

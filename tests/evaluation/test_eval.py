@@ -79,7 +79,9 @@ def test_episodes_run_side_by_side(endpoint, out):
     assert main(command(out, "--concurrency", "3", tasks=EASY)) == 0
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize(
+    "ending", [signal.SIGKILL, pytest.param(signal.SIGINT, marks=pytest.mark.slow)]
+)
 def test_after_a_kill_nothing_is_lost_or_paid_for_twice(endpoint, out, ending):
     def honest(request):
         return solution(request) if request.turn == 2 else LOOK

@@ -220,7 +220,12 @@ def test_a_project_that_needs_nothing_stays_on_the_fork_server(tmp_path, monkeyp
 
 @pytest.mark.parametrize(
     ("python", "source"),
-    [("3.8", SIMPLE["sums.py"]), ("3.12", "def total[T](a: T, b: T) -> T:\n    return a + b\n")],
+    [
+        ("3.8", SIMPLE["sums.py"]),
+        pytest.param(
+            "3.12", "def total[T](a: T, b: T) -> T:\n    return a + b\n", marks=pytest.mark.slow
+        ),
+    ],
 )
 def test_it_forges_in_an_older_or_a_newer_python(tmp_path, python, source):
     try:
