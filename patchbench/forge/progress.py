@@ -1,5 +1,6 @@
 """What the forge tells its user: progress on standard error, and a summary at the end."""
 
+import re
 import sys
 from collections import Counter, defaultdict
 from typing import Self
@@ -13,6 +14,7 @@ from patchbench.text import printable
 
 _REASONS_SHOWN = 8
 _FUNCTIONS_SHOWN = 12
+_COLLECTS = re.compile(rb"^(def )?pytest_collect_file\b", re.MULTILINE)
 
 
 class Progress:
@@ -49,6 +51,12 @@ class Progress:
             self.announce(
                 "its tests use loopback, so it is graded only where there are user namespaces"
             )
+        for path, data in ready.project.support.items():
+            if path.rpartition("/")[2] == "conftest.py" and _COLLECTS.search(data):
+                self.announce(
+                    f"{path} has a pytest_collect_file; tests that only it finds, such as a "
+                    "README's examples, are not graded"
+                )
         if ready.left_out:
             files = sum(name.endswith(".py") and "::" not in name for name in ready.left_out)
             counts = {"test": len(ready.left_out) - files, "whole test file": files}

@@ -210,6 +210,13 @@ def test_a_package_that_cannot_be_had_changes_nothing(forged, offline, tmp_path)
     assert [task.fingerprint for task in tasks_in(out)] == [tasks_in(forged[1])[0].fingerprint]
 
 
+def test_it_says_when_a_conftest_finds_tests_of_its_own(forged, tmp_path):
+    hook = {"conftest.py": "def pytest_collect_file(file_path, parent):\n    return None\n"}
+    code, said = forge(write(tmp_path / "sums", SIMPLE | hook), tmp_path / "out")
+    assert code == 0 and "conftest.py has a pytest_collect_file" in said
+    assert "pytest_collect_file" not in forged[2]
+
+
 def test_a_project_that_needs_nothing_stays_on_the_fork_server(tmp_path, monkeypatch):
     LocalIndex(tmp_path / "empty").use(monkeypatch, tmp_path / "cache")
     settings = {"pytest.ini": "[pytest]\nfilterwarnings = ignore::absent.Warning\n"}
