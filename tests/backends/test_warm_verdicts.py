@@ -77,6 +77,13 @@ def graded(grader, task, changes):
         return grader.grade(task, changes), not starts.call_count
 
 
+def graded_in_forks(grader, task, changes):
+    """The same, but for keepers: a patch that mends a test may start one for the spare core."""
+    with counting_starts() as starts:
+        verdict = grader.grade(task, changes)
+    return verdict, all(call.kwargs.get("control") for call in starts.call_args_list)
+
+
 def failing_in_plain_pytest(task, changes, folder):
     folder.mkdir()
     tests = {"test_shop.py": VISIBLE, "test_more.py": HIDDEN}
@@ -96,10 +103,8 @@ def test_a_change_gets_the_verdict_of_plain_pytest(name, grader, cold, task, tmp
         old, new = {**FORKED, **AFRESH}[name]
         assert SHOP.count(old) == 1
         changes = {"shop.py": SHOP.replace(old, new)}
-    with counting_starts() as starts:
-        verdict = grader.grade(task, changes)
-    # Only keepers have a control socket. A right fix may start one more, for the spare core.
-    assert all(call.kwargs.get("control") for call in starts.call_args_list) == (name in FORKED)
+    verdict, forked = graded_in_forks(grader, task, changes)
+    assert forked == (name in FORKED)
     assert verdict == cold.grade(task, changes)
     if verdict.accepted:
         failing = verdict.failing.visible | verdict.failing.hidden
@@ -127,7 +132,8 @@ def test_other_pythons(python, grader, monkeypatch):
     lock = lock_of("pytest<7" if python == "3.8" else "pytest", python=python)
     task = task_of(grader, project_of(lock))
     assert grader.warm(task.project, task.record) == ""
-    verdict, forked = graded(grader, task, {"shop.py": "# a\n" + SHOP.replace("x * 3", "3 * x")})
+    changes = {"shop.py": "# a\n" + SHOP.replace("x * 3", "3 * x")}
+    verdict, forked = graded_in_forks(grader, task, changes)
     assert verdict.solved and forked
     assert graded(grader, task, {}) == (task.baseline, True)
 
