@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import Counter, defaultdict
+from posixpath import basename
 from typing import Self
 
 from tqdm import tqdm
@@ -52,7 +53,7 @@ class Progress:
                 "its tests use loopback, so it is graded only where there are user namespaces"
             )
         for path, data in ready.project.support.items():
-            if path.rpartition("/")[2] == "conftest.py" and _COLLECTS.search(data):
+            if basename(path) == "conftest.py" and _COLLECTS.search(data):
                 self.announce(
                     f"{path} has a pytest_collect_file; tests that only it finds, such as a "
                     "README's examples, are not graded"

@@ -24,11 +24,10 @@ def run_and_confirm(
 ) -> Outcomes:
     checks = task.record.checks
     if checks.hidden and (checks.visible or checks.probes) and job.project.hidden_tests_apart:
-        outcomes = _TwoParts(run, task, job, has_spare_cpu).verdict()
-    else:
-        outcomes = run(job)
-        outcomes = None if needs_confirming(task, job, outcomes) else outcomes
-    return outcomes or run(replace(job, checks=checks))
+        settled = _TwoParts(run, task, job, has_spare_cpu).verdict()
+        return settled or run(replace(job, checks=checks))
+    selected = run(job)
+    return run(replace(job, checks=checks)) if needs_confirming(task, job, selected) else selected
 
 
 class _TwoParts:
