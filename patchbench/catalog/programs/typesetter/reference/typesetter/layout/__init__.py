@@ -1,0 +1,1 @@
+"""From a resolved tree to lines and pages of fixed-width text."""

@@ -1,0 +1,1 @@
+"""From source text to a tree of blocks and inline nodes."""
