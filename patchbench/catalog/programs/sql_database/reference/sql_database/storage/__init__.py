@@ -1,0 +1,1 @@
+"""Schemas, rows, indexes and the journal that can undo changes to them."""
