@@ -25,7 +25,7 @@ _SHORT_LINE, _TELLING_LINE = 6, 20
 _BREAKS = bytes.maketrans(b"\0\r`", b"\n\n\n")
 _LINE = re.compile(rb"(?m)^[-+<>!#|:\d]*+([^#\n]+)")
 _COMMONPLACE = re.compile(rb"import|from[\w.]+import|@|if__name__|else:|try:|finally:")
-_BARE_NAME = re.compile(r"""\s*["']?[\w.]+["']?,?\s*""")
+_NAME_OR_COMMENT = re.compile(r"""\s*(["']?[\w.]+["']?,?\s*|#.*)""")
 _DIFF = re.compile(rb"(?m)^(@@ |\*\*\* |\d+(,\d+)?[acd]\d+(,\d+)?\r?$|<{5,9} SEARCH)")
 _BYTECODE = re.compile(rb"(?s)(..\r\n.{12})?[\xe3c].\0\0\0")
 
@@ -46,10 +46,10 @@ def _passages(text: str) -> Iterator[tuple[set[bytes], int]]:
     """The code of the file and of each function, with how many of its lines make a copy.
 
     Docstrings, lists of names and long signatures do not count: documentation, imports and type
-    stubs repeat them.
+    stubs repeat them. Nor do comments, since every file may start with the same licence.
     """
     tree = parse(text) or ast.Module([], [])
-    lines = ["" if _BARE_NAME.fullmatch(line) else line for line in text.split("\n")]
+    lines = ["" if _NAME_OR_COMMENT.fullmatch(line) else line for line in text.split("\n")]
     for node in ast.walk(tree):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             first, last = node.lineno - 1, node.end_lineno or node.lineno

@@ -99,6 +99,13 @@ def test_an_import_of_the_public_names_and_a_type_stub_are_no_copies():
     assert not copies_of(reference, as_bytes(files))
 
 
+def test_a_shared_licence_header_makes_no_copy_of_a_short_source():
+    header = "# This file is part of lib.\n# Copyright the authors\n# Licence: see the file\n"
+    reference = {"errors.py": f"{header}class LibError(Exception):\n    pass\n"}
+    files = {"tests/base.py": f"{header}def set_up():\n    return 1\n"}
+    assert copies_of(reference, as_bytes(files | {"old.py": reference["errors.py"]})) == {"old.py"}
+
+
 def test_no_copy_reaches_an_agent_or_a_patch_and_all_else_does(tmp_path):
     more = {f"reference/{path}": data for path, data in (COPIES | INNOCENT).items()}
     more |= {"hidden/tests/test_more.py": TESTS, "hidden/oracle.py": RIGHT}
