@@ -1,6 +1,7 @@
 """Turn a project with a pytest suite into verified tasks."""
 
 import argparse
+import gc
 import shlex
 import sys
 from pathlib import Path
@@ -9,6 +10,8 @@ from patchbench.cli import options
 from patchbench.errors import InputError
 
 DEFAULT_COUNT = 250
+# The forge holds a project's syntax trees, which the collector would walk at every few parses.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"the most tasks to keep from each project (default for a SOURCE: {DEFAULT_COUNT})",
     )
+    parser.add_argument(
+        "--hard", action="store_true", help="keep only hard tasks, which need a large project"
+    )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="picks the bugs")
     parser.add_argument(
         "--skip",
@@ -42,14 +48,16 @@ def run(args: argparse.Namespace) -> int:
         args.source = args.added.pop()  # `--with` takes many words, and so took this one too.
     _check(args)
 
-    from patchbench.forge.bugs.target import Tally
+    from patchbench.forge.bugs.target import Tally, lines_in
     from patchbench.forge.discovery.found import open_source
     from patchbench.forge.preset import LIBRARIES, open_library
     from patchbench.forge.progress import summary
     from patchbench.forge.projects import forge_project
+    from patchbench.forge.reports.symptoms import LINES_IF_HARD
     from patchbench.forge.setups import Wishes
     from patchbench.grading.grader import shared_grader
 
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     total, wishes = Tally(), Wishes.parse(args.python, args.added)
     try:
         if args.preset:  # All are fetched first, so that a missing one is known at once.
@@ -57,8 +65,16 @@ def run(args: argparse.Namespace) -> int:
         else:
             sources = [(open_source(args.source, args.skip), DEFAULT_COUNT)]
         for source, count in sources:
+            if args.hard and (lines := lines_in(source.layout.sources)) < LINES_IF_HARD:
+                if args.preset:
+                    continue
+                raise InputError(
+                    f"Hard tasks need a project of {LINES_IF_HARD:,} lines or more, and "
+                    f"{source.program} has {lines:,}. Forge it without --hard."
+                )
+            count = args.count or count
             tally = forge_project(
-                shared_grader(), source, args.out, args.count or count, args.seed, wishes
+                shared_grader(), source, args.out, count, args.seed, wishes, args.hard
             )
             print(summary(source.program, tally), flush=True)
             total.add(tally)
@@ -70,7 +86,8 @@ def run(args: argparse.Namespace) -> int:
     if args.preset:
         print(summary("all libraries", total))
     if not total.kept:
-        print("No bug made a sound task. The project needs tests that check more of its functions.")
+        kind, need = ("hard", "run many") if args.hard else ("sound", "check more")
+        print(f"No bug made a {kind} task. The project needs tests that {need} of its functions.")
         return 1
     print(f"List them with: patchbench tasks list --tasks {shlex.quote(str(args.out))}")
     return 0

@@ -7,22 +7,39 @@ from pathlib import Path
 from patchbench.building.recording import record_reference
 from patchbench.forge.bugs.planting import BugPlanter
 from patchbench.forge.bugs.spread import copies_elsewhere, shapes_of
-from patchbench.forge.bugs.target import Tally, TargetProject
+from patchbench.forge.bugs.target import Tally, TargetProject, lines_in
 from patchbench.forge.journal import Journal
 from patchbench.forge.progress import Progress, summary
+from patchbench.forge.reports.symptoms import LINES_IF_HARD
 from patchbench.grading.grader import Grader, shared_grader
 from patchbench.tasks import store
 from patchbench.tasks.options import read_options
 from patchbench.tasks.projects import read_project
 
 PROGRAMS = Path(__file__).parents[1] / "catalog" / "programs"
-TASKS_PER_PROGRAM = 31
+TASKS_PER_PROGRAM, TASKS_PER_LARGE_PROGRAM = 31, 40
 SEED = 0
 
 # Named, not drawn, so that adding a program never moves another between splits.
 HELD_OUT = {
-    "validation": ("circuit_breaker", "durations", "ini_config", "query_engine", "search_index"),
-    "test": ("cron", "http_router", "job_scheduler", "ledger", "line_diff", "polygon", "text_wrap"),
+    "validation": (
+        "circuit_breaker",
+        "durations",
+        "ini_config",
+        "query_engine",
+        "search_index",
+        "sql_database",
+    ),
+    "test": (
+        "cron",
+        "http_router",
+        "job_scheduler",
+        "ledger",
+        "line_diff",
+        "polygon",
+        "text_wrap",
+        "version_control",
+    ),
 }
 
 
@@ -41,9 +58,15 @@ def _copied_from_other_splits(program: str) -> frozenset[str]:
 
 
 def forge_program(grader: Grader, folder: Path) -> Tally:
-    """Write the program's record and its pack of tasks beside it."""
+    """Write the program's record and its pack of tasks beside it.
+
+    A large program gives the hard tasks. Its manual is too long to be trusted to state all that
+    the probes ask, so its bugs are checked for fairness as a library's are.
+    """
     name, project = folder.name, read_project(folder)
-    record, _ = record_reference(grader, project)
+    large = lines_in(project.reference) >= LINES_IF_HARD
+    count = TASKS_PER_LARGE_PROGRAM if large else TASKS_PER_PROGRAM
+    record, _ = record_reference(grader, project, coverage=large)
     category = read_options(folder)["category"]
     target = TargetProject(
         name,
@@ -52,13 +75,14 @@ def forge_program(grader: Grader, folder: Path) -> Tally:
         lambda _: split_of(name),
         category,
         {"licence": "MIT"},
-        specified=True,
+        specified=not large,
         spared=_copied_from_other_splits(name),
+        only_hard=large,
     )
     planter = BugPlanter(grader, target, SEED, Journal())
     tasks = []
-    with Progress(name, TASKS_PER_PROGRAM) as progress:
-        for task in filter(None, islice(planter.tasks(), TASKS_PER_PROGRAM)):
+    with Progress(name, count) as progress:
+        for task in filter(None, islice(planter.tasks(), count)):
             tasks.append(task)
             progress.advance(planter.tally.tried)
     store.write_record(folder, project, record)

@@ -34,7 +34,13 @@ def split_of(place: str) -> str:
 
 
 def forge_project(
-    grader: Grader, source: FoundProject, out: Path, count: int, seed: int, wishes: Wishes
+    grader: Grader,
+    source: FoundProject,
+    out: Path,
+    count: int,
+    seed: int,
+    wishes: Wishes,
+    only_hard: bool = False,
 ) -> Tally:
     """Make `out/<program>/` hold the first `count` tasks of this seed."""
     folder = out / source.program
@@ -53,6 +59,7 @@ def forge_project(
             split_of,
             origin=source.origin,
             slow=ready.slow,
+            only_hard=only_hard,
         )
         if ready.project.lock and (why_not := grader.warm(ready.project, ready.record)):
             progress.announce(f"each step will start pytest afresh, because {why_not}")

@@ -325,6 +325,14 @@ def test_bad_usage_is_refused(tmp_path, arguments):
     assert main(["forge", *arguments, "--out", str(tmp_path)]) == 2
 
 
+def test_hard_tasks_are_refused_for_a_small_project_before_anything_is_written(
+    shop, tmp_path, capsys
+):
+    assert forge(shop, tmp_path / "out", "--hard") == 2
+    assert "4,500 lines" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
 def test_a_suite_that_extends_the_path_by_itself_is_forged(tmp_path):
     tests = (
         "import os, sys, unittest\n"

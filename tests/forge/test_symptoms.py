@@ -41,8 +41,11 @@ def test_a_place_is_named_by_a_test_name_or_the_failure_text(function, test, out
         ([True, False, False], True, "hard"),
     ],
 )
-def test_a_task_is_hard_when_two_bugs_are_masked_and_unnamed(named, masked, level):
-    assert symptoms.difficulty(named, masked) == level
+def test_a_task_is_hard_when_two_bugs_of_a_large_project_are_masked_and_unnamed(
+    named, masked, level
+):
+    assert symptoms.difficulty(named, masked, 4500) == level
+    assert symptoms.difficulty(named, masked, 4499) == level.replace("hard", "medium")
 
 
 def described(actual, expected, code="print(f())\n"):

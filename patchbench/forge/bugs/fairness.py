@@ -6,7 +6,7 @@ agent can see tells the two apart, and that check is unfair.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from operator import eq
@@ -17,15 +17,15 @@ from patchbench.forge.bugs.codebase import Codebase, Function
 from patchbench.forge.bugs.mutations import Mutation
 from patchbench.forge.bugs.scope import Splice, descendants
 from patchbench.forge.bugs.screening import Caught, Screener
-from patchbench.verdict import Checks
+from patchbench.forge.bugs.tidying import Tidier
 
 _MOST_RIVALS = 60
 _FIRST_TESTS = 8
 
 
 class Rivals:
-    def __init__(self, codebase: Codebase, mutations: Sequence[Mutation]) -> None:
-        self._codebase = codebase
+    def __init__(self, codebase: Codebase, mutations: Sequence[Mutation], tidier: Tidier) -> None:
+        self._codebase, self._tidier = codebase, tidier
         self._functions, self._mutations = defaultdict(list), defaultdict(list)
         for function in codebase.functions:
             self._functions[function.place].append(function)
@@ -33,8 +33,9 @@ class Rivals:
             if not mutation.others and not mutation.request:
                 self._mutations[mutation.place].append(mutation)
 
-    def of(self, bug: Mutation, removed: Collection[str] = ()) -> list[Mutation]:
-        """Other ways to write what the bug changed, and the functions that it `removed`."""
+    def of(self, bug: Mutation) -> list[Mutation]:
+        """Other ways to write what the bug changed, and the helpers that went with a feature."""
+        removed = self._tidier.removed(self._tidier.planted([bug])) if bug.request else ()
         rivals = [rival for place in sorted(removed) for rival in self._in(place)]
         for part in bug.parts:
             start, end = _lost(self._codebase.files[part.path].text, part.edit)
@@ -53,22 +54,28 @@ class Rivals:
             yield from (function.mutation("rival", edit) for edit in _other_words(function))
 
 
-def unfair_checks(screener: Screener, bug: Caught, rivals: Sequence[Mutation]) -> set[str] | None:
-    """None if there are too many rivals to try."""
-    if len(rivals) > _MOST_RIVALS:
-        return None
-    likeliest = Checks(frozenset(sorted(bug.failing)[:: -(-len(bug.failing) // _FIRST_TESTS)]))
-    unfair: set[str] = set()
-    for rival in rivals:
-        if likeliest - screener.run([rival], likeliest).passed:
-            continue
-        visible = Checks(screener.plan(rival).visible) - likeliest
-        if visible and visible - screener.run([rival], visible).passed:
-            continue
-        hidden = replace(screener.covering(rival), visible=frozenset())
-        failing = hidden - screener.run([rival], hidden).passed
-        unfair |= failing.hidden | failing.probes
-    return unfair
+class Fairness:
+    """Rivals are tried only for the bugs that reach a task, and each of them once."""
+
+    def __init__(self, rivals: Rivals, screener: Screener) -> None:
+        self._rivals, self._screener = rivals, screener
+        self._refusing: dict[str, frozenset[str]] = {}  # hidden checks, by a rival's key
+
+    def can_judge(self, bug: Mutation) -> bool:
+        return len(self._rivals.of(bug)) <= _MOST_RIVALS
+
+    def unfair_checks(self, bug: Caught) -> frozenset[str]:
+        likeliest = frozenset(sorted(bug.failing)[:: -(-len(bug.failing) // _FIRST_TESTS)])
+        rivals = self._rivals.of(bug.mutation)
+        accepted = (rival for rival in rivals if self._screener.passes(rival, likeliest))
+        return frozenset().union(*map(self._checks_refusing, accepted))
+
+    def _checks_refusing(self, rival: Mutation) -> frozenset[str]:
+        if rival.key not in self._refusing:
+            hidden = replace(self._screener.covering(rival), visible=frozenset())
+            failing = hidden - self._screener.run([rival], hidden).passed
+            self._refusing[rival.key] = failing.hidden | failing.probes
+        return self._refusing[rival.key]
 
 
 def _lost(text: str, edit: Splice) -> tuple[int, int]:

@@ -13,9 +13,9 @@ from weakref import WeakSet
 
 from patchbench.errors import UnsoundTaskError
 from patchbench.forge.bugs.codebase import Codebase
-from patchbench.forge.bugs.fairness import Rivals, unfair_checks
+from patchbench.forge.bugs.fairness import Fairness, Rivals
 from patchbench.forge.bugs.finding import blends_in, find_mutations
-from patchbench.forge.bugs.mutations import Mutation, plant, shuffled
+from patchbench.forge.bugs.mutations import Mutation, shuffled
 from patchbench.forge.bugs.proposals import Proposal, propose
 from patchbench.forge.bugs.screening import Caught, Screener
 from patchbench.forge.bugs.spread import (
@@ -74,18 +74,19 @@ class BugPlanter:
         self._futures: WeakSet[Future[Any]] = WeakSet()
         self._codebase = Codebase(target.project)
         self._mutations = find_mutations(self._codebase)
-        self._rivals = Rivals(self._codebase, self._mutations)
         self._screener = Screener(grader, target.project, target.record, target.slow)
         self._tidier = Tidier(target.project.reference, self._codebase.tested_names)
+        rivals = Rivals(self._codebase, self._mutations, self._tidier)
+        self._fairness = None if target.specified else Fairness(rivals, self._screener)
         self._reproducer = Reproducer(Player(grader, target.project), self._examples())
         self._verifier = Verifier(
-            grader, target, seed, self._screener, self._tidier, self._reproducer
+            grader, target, seed, self._screener, self._tidier, self._reproducer, self._fairness
         )
         self.tally = Tally()
 
     def tasks(self) -> Generator[Task | None, None, None]:
         """Yield each task that is kept, or None for one that is already stored."""
-        caps = Caps({mutation.place for mutation in self._plantable})
+        caps = Caps({mutation.place for mutation in self._plantable}, self._target.only_hard)
         crowding: tuple[list[_Candidate], list[_Candidate]] = ([], [])
         try:
             # Spreading the drafts saves grading those that would not fit; spreading the tasks
@@ -129,6 +130,13 @@ class BugPlanter:
         if "dropped" in facts:
             self.tally.dropped[facts["dropped"]] += 1
         return "dropped" not in facts
+
+    def _is_wanted(self, key: str, facts: Facts) -> bool:
+        if not self._is_kept(key, facts):
+            return False
+        if unwanted := self._target.only_hard and facts["level"] != "hard":
+            self.tally.dropped["is not hard"] += 1
+        return not unwanted
 
     def _examples(self) -> list[Example]:
         target = self._target
@@ -180,25 +188,22 @@ class BugPlanter:
         if "dropped" in facts:
             return facts
         try:
-            planted = plant(self._target.project.reference, [mutation])
-            bug = self._tidier.tidy(planted, remove_helpers=bool(mutation.request))
+            self._tidier.planted([mutation])
         except UnsoundTaskError as error:
             return {"dropped": str(error)}
-        if self._target.specified:
-            return facts
-        rivals = self._rivals.of(mutation, self._tidier.removed(bug) if mutation.request else ())
-        unfair = unfair_checks(self._screener, self._screener.caught(mutation, facts), rivals)
-        if unfair is None:
+        if self._fairness and not self._fairness.can_judge(mutation):
             return {"dropped": "takes out more than can be checked for fairness"}
-        return facts | ({"waived": sorted(unfair)} if unfair else {})
+        return facts
 
     def _drafted(self) -> Iterator[_Candidate]:
         """One that the examples run through but do not show waits until there are no others."""
         last = []
         thrifty = self._target.project.lock is not None  # Each bug tried starts a new pytest.
         proposals = propose(self._caught(), self._target.split_of, self._seed, thrifty)
+        if self._target.only_hard:
+            proposals = (proposal for proposal in proposals if proposal.may_be_hard)
         for proposal, candidate in self._in_order(self._draft, proposals):
-            if not self._is_kept(_key(f"draft {self._seed}", proposal.key), candidate.facts):
+            if not self._is_wanted(_key(f"draft {self._seed}", proposal.key), candidate.facts):
                 continue
             if candidate.facts["script"] or not self._reproducer.reaches(
                 proposal.mutations[0].place
@@ -222,7 +227,7 @@ class BugPlanter:
     def _graded(self, drafts: Iterable[_Candidate]) -> Iterator[_Candidate]:
         ids = set()
         for _, candidate in self._in_order(self._grade, drafts):
-            if not self._is_kept(_key("task", candidate.proposal.key), candidate.facts):
+            if not self._is_wanted(_key("task", candidate.proposal.key), candidate.facts):
                 continue
             if candidate.facts["id"] in ids:
                 self.tally.dropped["the same as another task"] += 1

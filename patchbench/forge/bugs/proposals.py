@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from patchbench.forge.bugs.mutations import Mutation, chance
 from patchbench.forge.bugs.screening import Caught
-from patchbench.forge.reports.symptoms import is_named
+from patchbench.forge.reports.symptoms import UNSEEN_IF_HARD, is_named
 from patchbench.verdict import Checks, Verdict
 
 _ALONE = 0.6  # the share of bugs that make a task of their own at once
@@ -36,6 +36,10 @@ class Proposal:
     @property
     def key(self) -> str:
         return " ".join(mutation.key for mutation in self.mutations)
+
+    @property
+    def may_be_hard(self) -> bool:
+        return self.is_chain and len(self.bugs) > UNSEEN_IF_HARD
 
     def narrowed(self, key: str) -> "Proposal":
         """With only the bugs of the proposal that has this key."""

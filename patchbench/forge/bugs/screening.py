@@ -32,7 +32,6 @@ class Caught:
     mutation: Mutation
     failing: frozenset[str]  # the visible tests that it was seen to fail
     likely_failing: frozenset[str]  # with those that a sample left out
-    waived: frozenset[str]  # the hidden checks that ask for more than the visible tests say
 
 
 class Screener:
@@ -48,6 +47,8 @@ class Screener:
             everything = checks.visible | checks.hidden | checks.probes
             cpu = {**dict.fromkeys(everything, _SCREEN_SECONDS), **cpu}
         self._impatient = replace(record, cpu_limits=cpu, time_limit=limits.WALL_SECONDS)
+        # By a mutation's key, whether it passes the visible tests of its plan, where that is known.
+        self._passes_plan: dict[str, bool] = {}
 
     def cost(self, mutation: Mutation) -> int:
         """0 if its tests are quick, 1 if all are slow or they are most of a long suite, else 2.
@@ -72,6 +73,7 @@ class Screener:
         for checks in stages:
             run = self.run([mutation], checks)
             failing |= checks - run.passed
+            self._passes_plan[mutation.key] = not failing.visible
             if run.status != "graded":
                 invalid = run.status == "invalid_python"
                 return {"dropped": "does not compile" if invalid else "loops or crashes"}
@@ -87,6 +89,19 @@ class Screener:
         masks = {"failing": self._mask(failing.visible), "tried": self._mask(plan.visible)}
         return unsound(failing) or masks
 
+    def passes(self, mutation: Mutation, likeliest: frozenset[str]) -> bool:
+        """Whether it passes the visible tests of its plan, and the `likeliest` to refuse it."""
+        known, plan = self._passes_plan.get(mutation.key), self.plan(mutation).visible
+        if known is False:
+            return False
+        for tests in filter(None, [likeliest - plan] if known else [likeliest, plan - likeliest]):
+            if failed := tests - self.run([mutation], Checks(tests)).passed.visible:
+                if failed & plan:
+                    self._passes_plan[mutation.key] = False
+                return False
+        self._passes_plan[mutation.key] = True
+        return True
+
     def run(self, mutations: Iterable[Mutation], checks: Checks) -> Outcomes:
         bug = plant(self._project.reference, mutations)
         return self._grader.run(self._project, bug, checks, record=self._impatient, warm=True)
@@ -97,7 +112,7 @@ class Screener:
         untried = self.covering(mutation).visible - tried
         # Outside the sample, a bug that fails most of it is taken to fail the rest.
         likely = failing | untried if 3 * len(failing) > 2 * len(tried) else failing
-        return Caught(mutation, failing, likely, frozenset(result.get("waived", ())))
+        return Caught(mutation, failing, likely)
 
     def _mask(self, tests: Collection[str]) -> str:
         """A bit a test, since names would fill the journal."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from patchbench.tasks.task import Project, ReferenceRecord
@@ -31,6 +32,15 @@ class TargetProject:
     slow: frozenset[str] = frozenset()  # tests
     specified: bool = False  # whether its specification states all that the hidden checks ask
     spared: frozenset[str] = frozenset()  # the places that get no bug
+    only_hard: bool = False
+
+    @cached_property
+    def lines(self) -> int:
+        return lines_in(self.project.reference)
+
+
+def lines_in(sources: Mapping[str, str]) -> int:
+    return sum(text.count("\n") for text in sources.values())
 
 
 @dataclass

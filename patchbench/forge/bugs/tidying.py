@@ -2,15 +2,17 @@
 
 import ast
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from patchbench.errors import UnsoundTaskError
 from patchbench.forge.bugs.linter import new_findings
 from patchbench.forge.bugs.marks import marks_in
+from patchbench.forge.bugs.mutations import Mutation, plant
 from patchbench.forge.bugs.scope import Splice
 from patchbench.forge.newer_syntax import parse
 from patchbench.syntax import Function, outermost
+from patchbench.tasks.task import digest
 
 # ruff's own fixes for an unused import, doubled brackets, a needless variable before `return`, a
 # redundant bound, and blank lines.
@@ -22,22 +24,30 @@ class Tidier:
     def __init__(self, reference: Mapping[str, str], tested: Collection[str]) -> None:
         """`tested` are the names that the checks mention, which are therefore in use."""
         self._reference, self._tested = reference, tested
+        self._clean: set[str] = set()  # digests of the files that have no mark and no finding
+
+    def planted(self, mutations: Sequence[Mutation]) -> dict[str, str]:
+        """The files with these bugs in them, tidied. Raises UnsoundTaskError."""
+        bug = plant(self._reference, mutations)
+        return self.tidy(bug, remove_helpers=any(mutation.request for mutation in mutations))
 
     def tidy(self, bug: Mapping[str, str], remove_helpers: bool = False) -> dict[str, str]:
         """The broken files as their author would have left them. Raises UnsoundTaskError."""
         bug = dict(bug)
         for path, text in bug.items():
-            self._refuse_marks(path, text)
+            if digest(path, text) not in self._clean:
+                self._refuse_marks(path, text)
+                bug[path] = self._without_findings(path, text)
+                self._clean.update([digest(path, text)] if bug[path] == text else ())
         for _ in range(_MOST_FIXES):
-            for path in bug:
-                bug[path] = self._without_findings(path, bug[path])
             orphan = next(self._orphans(bug), None)
             if orphan is None:
                 return bug
             path, node = orphan
             if not (remove_helpers and isinstance(node, Function)):
                 break
-            bug[path] = _without(node, bug.get(path, self._reference[path]))
+            shorter = _without(node, bug.get(path, self._reference[path]))
+            bug[path] = self._without_findings(path, shorter)
         raise UnsoundTaskError("leaves a helper, constant or field unused")
 
     def removed(self, bug: Mapping[str, str]) -> set[str]:

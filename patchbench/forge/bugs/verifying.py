@@ -7,7 +7,8 @@ from itertools import compress
 
 from patchbench.building.recording import build_task
 from patchbench.errors import UnsoundTaskError
-from patchbench.forge.bugs.mutations import chance, plant
+from patchbench.forge.bugs.fairness import Fairness
+from patchbench.forge.bugs.mutations import chance
 from patchbench.forge.bugs.proposals import Proposal
 from patchbench.forge.bugs.screening import Caught, Screener, unsound
 from patchbench.forge.bugs.target import TRAITS, TargetProject
@@ -34,10 +35,11 @@ class Draft:
     bug: Mapping[str, str]
     masked: bool  # whether the first bug hides the others
     reproduction: Reproduction | None
+    lines: int  # of the project
 
     def level(self, baseline: Verdict | None = None) -> str:
         """With no baseline, what screening showed stands in. It can only be too high."""
-        return symptoms.difficulty(self.named(baseline), self.masked)
+        return symptoms.difficulty(self.named(baseline), self.masked, self.lines)
 
     def named(self, baseline: Verdict | None) -> list[bool]:
         """For each bug, whether what the agent first sees names its function."""
@@ -60,9 +62,12 @@ class Verifier:
         screener: Screener,
         tidier: Tidier,
         reproducer: Reproducer,
+        fairness: Fairness | None,
     ) -> None:
+        """A project whose specification states all that is checked needs no `fairness`."""
         self._grader, self._target, self._seed = grader, target, seed
         self._screener, self._tidier, self._reproducer = screener, tidier, reproducer
+        self._fairness = fairness
 
     def draft(self, proposal: Proposal) -> Draft:
         """Of a chain, it may keep only some bugs."""
@@ -71,12 +76,11 @@ class Verifier:
             raise UnsoundTaskError("its bugs all show at once")
         proposal = masked or proposal
         mutations = proposal.mutations
-        planted = plant(self._target.project.reference, mutations)
-        bug = self._tidier.tidy(planted, remove_helpers=any(m.request for m in mutations))
+        bug = self._tidier.planted(mutations)
         places = [re.findall(r"\w+", m.place.removesuffix(".py")) for m in mutations]
         secret = {words[-1] for words in places} | {m.path.split("/")[-1][:-3] for m in mutations}
         reproduction = self._reproducer.reproduce(bug, mutations[0].places, secret)
-        return Draft(proposal, bug, masked is not None, reproduction)
+        return Draft(proposal, bug, masked is not None, reproduction, self._target.lines)
 
     def _masked(self, chain: Proposal) -> Proposal | None:
         """The chain without the later bugs that show, or None if they all do.
@@ -121,7 +125,8 @@ class Verifier:
             raise UnsoundTaskError(problem["dropped"])
         # A check that passes asks only for what the broken code does already.
         failing = task.baseline.failing.hidden | task.baseline.failing.probes
-        unfair = failing & frozenset().union(*(bug.waived for bug in bugs))
+        judged = map(self._fairness.unfair_checks, bugs) if self._fairness else ()
+        unfair = failing & frozenset().union(*judged)
         if unfair == failing:
             raise UnsoundTaskError("its hidden checks ask for what nothing states")
         self._confirm(task)

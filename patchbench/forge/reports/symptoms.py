@@ -10,7 +10,9 @@ from patchbench.forge.reports.reproducing import Reproduction
 from patchbench.verdict import Verdict
 
 STEPS = {"easy": 5, "medium": 8, "hard": 12}
-_UNSEEN_IF_HARD = 2
+UNSEEN_IF_HARD = 2
+# A strong model reads a smaller project whole, and so finds even the bugs that show no symptom.
+LINES_IF_HARD = 4500
 # By whether the broken code raises, and whether the right code does.
 _OPENINGS = {
     (False, False): "I get a wrong result from this:",
@@ -39,9 +41,12 @@ def _words(text: str) -> str:
     return f" {' '.join(re.findall(r'[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+', text)).lower()} "
 
 
-def difficulty(named: Sequence[bool], masked: bool) -> str:
-    """`named`: for each bug, whether the failures name it. `masked`: the first hides the rest."""
-    if masked and named[1:].count(False) >= _UNSEEN_IF_HARD:
+def difficulty(named: Sequence[bool], masked: bool, lines: int) -> str:
+    """`named`: for each bug, whether the failures name it. `masked`: the first hides the rest.
+
+    `lines` are those of all the project's sources.
+    """
+    if masked and named[1:].count(False) >= UNSEEN_IF_HARD and lines >= LINES_IF_HARD:
         return "hard"
     return "easy" if len(named) == 1 and named[0] else "medium"
 
