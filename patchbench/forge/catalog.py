@@ -86,7 +86,7 @@ def forge_program(grader: Grader, folder: Path) -> Tally:
             tasks.append(task)
             progress.advance(planter.tally.tried)
     store.write_record(folder, project, record)
-    store.write_pack(folder, sorted(tasks, key=lambda task: task.id))
+    store.write_pack(folder, sorted(tasks, key=lambda task: task.id), compressed=True)
     return planter.tally
 
 

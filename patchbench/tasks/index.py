@@ -16,7 +16,7 @@ from cachetools import LRUCache, TLRUCache, cached
 from patchbench.confinement.visible import hide
 from patchbench.errors import InputError, NotFoundError, TaskError
 from patchbench.tasks import files, objects, store
-from patchbench.tasks.location import PACK, TASK, TaskLocation, entry_of
+from patchbench.tasks.location import COMPRESSED_PACK, PACK, TASK, TaskLocation, entry_of
 from patchbench.tasks.options import SETTINGS
 from patchbench.tasks.projects import read_project
 from patchbench.tasks.task import Entry, Project, ReferenceRecord, Task
@@ -99,20 +99,24 @@ def _catalog() -> Listing:
         written = entry.split in ("core", "bugfixer")
         return BUILT_IN_SPLITS.index(entry.split), written and _LEVELS[entry.difficulty], entry.id
 
-    return dict(sorted(list_tasks(CATALOG, built_in=True).items(), key=order))
+    listing = {**list_tasks(CATALOG, built_in=True), **_packed(COMPRESSED_PACK)}
+    return dict(sorted(listing.items(), key=order))
 
 
 @cache
 def _retired() -> Listing:
-    packs = {
-        str(path.parent): lzma.decompress(path.read_bytes())
-        for path in CATALOG.glob(f"*/*/{RETIRED_PACK}")
-    }
+    return dict(sorted(_packed(RETIRED_PACK).items()))
+
+
+def _packed(name: str) -> Listing:
+    """The tasks in the catalog's compressed packs of that name."""
     places = (
-        TaskLocation(f, line) for f, pack in packs.items() for line in pack.decode().splitlines()
+        TaskLocation(str(path.parent), line)
+        for path in CATALOG.glob(f"*/*/{name}")
+        for line in lzma.decompress(path.read_bytes()).decode().splitlines()
     )
     pairs = ((entry_of(place.documents()[0]), place) for place in places)
-    return {entry.id: (entry, place) for entry, place in sorted(pairs, key=lambda pair: pair[0].id)}
+    return {entry.id: (entry, place) for entry, place in pairs}
 
 
 def _signature(folder: str | Path) -> tuple[object, ...]:

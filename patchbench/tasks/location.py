@@ -16,6 +16,7 @@ from patchbench.tasks.options import HASHED, HASHED_HEADER, OBJECT, PATHS, forma
 from patchbench.tasks.task import Entry
 
 TASK, PACK = "task.json", "tasks.jsonl"
+COMPRESSED_PACK = f"{PACK}.xz"  # read only in the built-in catalog
 DEFAULT_REWARD_MODE = "progress"
 _NAME = re.compile(r"\w[\w.+:/-]{0,199}")
 

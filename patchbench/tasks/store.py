@@ -1,6 +1,7 @@
 """build.json, which records what building a task showed, and tasks written and read with it."""
 
 import json
+import lzma
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,6 +17,7 @@ from patchbench.tasks import files
 from patchbench.tasks.bugs import bug_json, read_bug
 from patchbench.tasks.leaks import withholding_the_fix
 from patchbench.tasks.location import (
+    COMPRESSED_PACK,
     DEFAULT_REWARD_MODE,
     PACK,
     TASK,
@@ -228,9 +230,12 @@ def write_task(folder: Path, task: Task, project_folder: Path) -> None:
     files.write_object(folder / TASK, document)
 
 
-def write_pack(project_folder: Path, tasks: Iterable[Task]) -> None:
+def write_pack(project_folder: Path, tasks: Iterable[Task], compressed: bool = False) -> None:
     """Store many tasks in one file beside their project, a line each."""
     pairs = ((_document(task, project_folder), task) for task in tasks)
     rows = ({"task": document, "build": _baseline_json(document, task)} for document, task in pairs)
-    lines = (json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
-    files.write_file(project_folder / PACK, "".join(lines))
+    text = "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
+    if compressed:
+        files.write_file(project_folder / COMPRESSED_PACK, lzma.compress(text.encode()))
+    else:
+        files.write_file(project_folder / PACK, text)

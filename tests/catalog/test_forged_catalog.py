@@ -2,6 +2,7 @@
 
 import ast
 import json
+import lzma
 import random
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from patchbench.forge import catalog
+from patchbench.forge.bugs.target import lines_in
 from patchbench.grading.grader import shared_grader
 from patchbench.syntax import outermost
 from patchbench.tasks.index import open_index
@@ -37,9 +39,14 @@ def test_thirty_programs_of_a_working_size_each_lie_in_one_split(tasks):
     assert set().union(*splits.values()) == set(SPLITS)
     assert len(projects) >= 30
     assert sum(len(project.reference) > 1 for project in projects) >= 10
-    for project in projects:
-        assert 80 <= sum(text.count("\n") for text in project.reference.values()) <= 400
-        assert project.spec
+    assert sum(80 <= lines_in(project.reference) <= 400 for project in projects) >= 30
+    assert all(project.spec for project in projects)
+
+
+def test_every_split_has_hard_tasks_and_they_are_those_of_the_large_programs(tasks):
+    assert {task.entry.split for task in tasks if task.difficulty == "hard"} == set(SPLITS)
+    for task in tasks:
+        assert (task.difficulty == "hard") == (lines_in(task.reference) >= 4500), task.id
 
 
 def test_every_task_fails_a_visible_test_and_a_probe_without_looping(tasks):
@@ -107,6 +114,7 @@ def test_the_catalog_is_under_five_megabytes():
 def test_rebuilding_a_program_gives_the_tasks_that_are_shipped(tmp_path):
     shipped = catalog.PROGRAMS / "ring_buffer"
     copy = shutil.copytree(shipped, tmp_path / shipped.name)
-    (copy / "tasks.jsonl").unlink()
+    (copy / "tasks.jsonl.xz").unlink()
     catalog.forge_program(shared_grader(), copy)
-    assert (copy / "tasks.jsonl").read_text() == (shipped / "tasks.jsonl").read_text()
+    rebuilt, known = ((folder / "tasks.jsonl.xz").read_bytes() for folder in (copy, shipped))
+    assert lzma.decompress(rebuilt).decode() == lzma.decompress(known).decode()
