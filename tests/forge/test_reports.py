@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from patchbench.building.recording import record_reference
+from patchbench.forge.checks.probes import unsteady_functions
 from patchbench.forge.reports.examples import find_examples
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.index import open_index
@@ -65,6 +66,12 @@ def test_add(tally, n):
     tally.add(n)
     assert tally.total == n
 
+def test_in_a_set(tally):
+    assert len({tally, tally}) == 1
+
+def test_hash(tally):
+    assert hash(tally) == hash("tally")
+
 def test_luck():
     assert 0 <= luck() < 1
 """
@@ -77,6 +84,10 @@ class Tally:
 
     def add(self, n):
         self.total += n
+        self.today = n
+
+    def __hash__(self):
+        return hash("tally")
 
 def luck():
     return random.random()
@@ -101,3 +112,17 @@ def test_a_test_becomes_a_script_with_its_fixtures_and_parameters(examples):
 
 def test_no_example_comes_from_a_hidden_test_or_depends_on_chance(examples):
     assert not any("987" in each.text or "luck" in each.text for each in examples)
+
+
+def test_an_object_may_be_hashed_in_an_example_but_its_hash_is_not_shown(examples):
+    assert any("len({tally, tally})" in each.text for each in examples)
+    assert not any("hash(" in each.text for each in examples)
+
+
+@pytest.mark.parametrize(
+    ("code", "unsteady"),
+    [("env.now", False), ("env.now()", True), ("datetime.now", True), ("Date.today", True)],
+)
+def test_a_field_called_now_is_not_the_clock(code, unsteady):
+    project = Project({"a.py": f"def f(env):\n    return {code}\n"}, {})
+    assert bool(unsteady_functions(project)) is unsteady

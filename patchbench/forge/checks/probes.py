@@ -28,7 +28,8 @@ _TRIAL_SECONDS = 0.5
 
 # An answer that depends on one of these may repeat today and still differ tomorrow or elsewhere.
 _UNSTEADY = re.compile(
-    r"\b(hash|id|time|getsizeof|getrefcount)\((?!\d|hour)|\.(now|utcnow|today|localtime)\b"
+    r"\b(hash|id|time|getsizeof|getrefcount)\((?!\d|hour)|\.(utcnow|localtime)\b"
+    r"|\.(now|today)\(|(?i:date|time|dt|arrow|pendulum)\.(now|today)\b"
     r"|\btime\.(time|monotonic|perf_counter|process_time|sleep|strftime|gmtime)|\bmonotonic\b"
     r"|\b(random|secrets|tempfile|platform|socket|locale)\.|\b(uuid[14]|urandom|randint|shuffle)\b"
     r"|\bos\.(environ|get|path\.(abs|real|expand))|\bsys\.version|\bopen\(|^\s*global ",

@@ -50,9 +50,14 @@ def find_examples(grader: Grader, project: Project, tests: Collection[str]) -> l
         once, again = player.play(batch, {}, trace=True), player.play(batch[::-1], {})[::-1]
         for text, first, second in zip(batch, once, again, strict=True):
             outcomes = tuple(_trusted(first.outcomes, second.outcomes))
-            if outcomes and first.places and first.places.isdisjoint(unsteady):
+            if outcomes and first.places and _is_steady(text, first.places & unsteady):
                 examples.append(Example(text, outcomes, first.places))
     return sorted(examples, key=lambda example: (len(example.text), example.text))
+
+
+def _is_steady(text: str, doubtful: Collection[str]) -> bool:
+    """An object's hash shows only if it is asked for, or in the order of a set."""
+    return all(place.endswith(".__hash__") and "hash" not in text for place in doubtful)
 
 
 def _texts(scripts: Iterator[list[ast.stmt]]) -> Iterator[str]:
