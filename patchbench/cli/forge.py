@@ -6,6 +6,7 @@ import shlex
 import sys
 from pathlib import Path
 
+from patchbench import limits
 from patchbench.cli import options
 from patchbench.errors import InputError
 
@@ -48,12 +49,12 @@ def run(args: argparse.Namespace) -> int:
         args.source = args.added.pop()  # `--with` takes many words, and so took this one too.
     _check(args)
 
-    from patchbench.forge.bugs.target import Tally, lines_in
+    from patchbench.forge.bugs.reach import is_large, reads_for
+    from patchbench.forge.bugs.target import Tally
     from patchbench.forge.discovery.found import open_source
     from patchbench.forge.preset import LIBRARIES, open_library
     from patchbench.forge.progress import summary
     from patchbench.forge.projects import forge_project
-    from patchbench.forge.reports.symptoms import LINES_IF_HARD
     from patchbench.forge.setups import Wishes
     from patchbench.grading.grader import shared_grader
 
@@ -65,12 +66,13 @@ def run(args: argparse.Namespace) -> int:
         else:
             sources = [(open_source(args.source, args.skip), DEFAULT_COUNT)]
         for source, count in sources:
-            if args.hard and (lines := lines_in(source.layout.sources)) < LINES_IF_HARD:
+            texts = source.layout.sources.values()
+            if args.hard and not is_large(texts):
                 if args.preset:
                     continue
                 raise InputError(
-                    f"Hard tasks need a project of {LINES_IF_HARD:,} lines or more, and "
-                    f"{source.program} has {lines:,}. Forge it without --hard."
+                    f"Hard tasks need more code than an agent's {limits.FREE_LOOKUPS} free reads "
+                    f"show, and {source.program} takes {reads_for(texts)}. Forge it without --hard."
                 )
             count = args.count or count
             tally = forge_project(

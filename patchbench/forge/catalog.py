@@ -6,18 +6,18 @@ from pathlib import Path
 
 from patchbench.building.recording import record_reference
 from patchbench.forge.bugs.planting import BugPlanter
+from patchbench.forge.bugs.reach import is_large
 from patchbench.forge.bugs.spread import copies_elsewhere, shapes_of
-from patchbench.forge.bugs.target import Tally, TargetProject, lines_in
+from patchbench.forge.bugs.target import Tally, TargetProject
 from patchbench.forge.journal import Journal
 from patchbench.forge.progress import Progress, summary
-from patchbench.forge.reports.symptoms import LINES_IF_HARD
 from patchbench.grading.grader import Grader, shared_grader
 from patchbench.tasks import store
 from patchbench.tasks.options import read_options
 from patchbench.tasks.projects import read_project
 
 PROGRAMS = Path(__file__).parents[1] / "catalog" / "programs"
-TASKS_PER_PROGRAM, TASKS_PER_LARGE_PROGRAM = 31, 40
+TASKS_PER_PROGRAM, TASKS_PER_LARGE_PROGRAM = 31, 25
 SEED = 0
 
 # Named, not drawn, so that adding a program never moves another between splits.
@@ -64,7 +64,7 @@ def forge_program(grader: Grader, folder: Path) -> Tally:
     the probes ask, so its bugs are checked for fairness as a library's are.
     """
     name, project = folder.name, read_project(folder)
-    large = lines_in(project.reference) >= LINES_IF_HARD
+    large = is_large(project.reference.values())
     count = TASKS_PER_LARGE_PROGRAM if large else TASKS_PER_PROGRAM
     record, _ = record_reference(grader, project, coverage=large)
     category = read_options(folder)["category"]
@@ -78,6 +78,7 @@ def forge_program(grader: Grader, folder: Path) -> Tally:
         specified=not large,
         spared=_copied_from_other_splits(name),
         only_hard=large,
+        has_manual=large,
     )
     planter = BugPlanter(grader, target, SEED, Journal())
     tasks = []

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from patchbench.forge import catalog
-from patchbench.forge.bugs.target import lines_in
+from patchbench.forge.bugs.reach import is_large
 from patchbench.grading.grader import shared_grader
 from patchbench.syntax import outermost
 from patchbench.tasks.index import open_index
@@ -39,14 +39,15 @@ def test_thirty_programs_of_a_working_size_each_lie_in_one_split(tasks):
     assert set().union(*splits.values()) == set(SPLITS)
     assert len(projects) >= 30
     assert sum(len(project.reference) > 1 for project in projects) >= 10
-    assert sum(80 <= lines_in(project.reference) <= 400 for project in projects) >= 30
+    assert sum(80 <= "".join(p.reference.values()).count("\n") <= 400 for p in projects) >= 30
     assert all(project.spec for project in projects)
 
 
 def test_every_split_has_hard_tasks_and_they_are_those_of_the_large_programs(tasks):
     assert {task.entry.split for task in tasks if task.difficulty == "hard"} == set(SPLITS)
     for task in tasks:
-        assert (task.difficulty == "hard") == (lines_in(task.reference) >= 4500), task.id
+        assert (task.difficulty == "hard") == is_large(task.reference.values()), task.id
+        assert not task.withheld, task.id
 
 
 def test_every_task_fails_a_visible_test_and_a_probe_without_looping(tasks):
@@ -84,7 +85,7 @@ def test_no_linter_rule_finds_more_in_a_broken_file_than_in_its_reference(tasks,
 
 def test_mending_the_first_bug_of_a_hard_task_only_changes_the_symptom(tasks):
     hard = [task for task in tasks if task.difficulty == "hard"]
-    assert all(task.origin["chain"] and task.origin["bugs"] >= 3 for task in hard)
+    assert all(task.origin["chain"] and task.origin["bugs"] >= 5 for task in hard)
     for task in random.Random(0).sample(hard, 15):
         path, _, name = task.origin["mutations"][0]["function"].partition("::")
         lines = task.sources[path].splitlines(keepends=True)

@@ -329,7 +329,7 @@ def test_hard_tasks_are_refused_for_a_small_project_before_anything_is_written(
     shop, tmp_path, capsys
 ):
     assert forge(shop, tmp_path / "out", "--hard") == 2
-    assert "4,500 lines" in capsys.readouterr().err
+    assert "50 free reads" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
 
 

@@ -16,7 +16,7 @@ def caught(failing):
     found = find_mutations(Codebase(Project({"m.py": SOURCE}, {})))
     bugs = [mutation for mutation in found if mutation.kind == "wrong_boundary"]
     tests = [frozenset(failing(number)) for number in range(len(bugs))]
-    return [Caught(bug, each, each, frozenset()) for bug, each in zip(bugs, tests, strict=True)]
+    return [Caught(bug, each, each) for bug, each in zip(bugs, tests, strict=True)]
 
 
 def split_of(place):

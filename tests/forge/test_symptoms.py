@@ -31,21 +31,18 @@ def test_a_place_is_named_by_a_test_name_or_the_failure_text(function, test, out
 
 
 @pytest.mark.parametrize(
-    ("named", "masked", "level"),
+    ("named", "unseen", "wide", "level"),
     [
-        ([True], False, "easy"),
-        ([False], False, "medium"),
-        ([True, True], False, "medium"),
-        ([False, False, False], False, "medium"),
-        ([False, False, True], True, "medium"),
-        ([True, False, False], True, "hard"),
+        ([True], 0, True, "easy"),
+        ([False], 0, True, "medium"),
+        ([True, True], 0, True, "medium"),
+        ([False] * 7, 3, True, "medium"),
+        ([False] * 7, 4, False, "medium"),
+        ([False] * 7, 4, True, "hard"),
     ],
 )
-def test_a_task_is_hard_when_two_bugs_of_a_large_project_are_masked_and_unnamed(
-    named, masked, level
-):
-    assert symptoms.difficulty(named, masked, 4500) == level
-    assert symptoms.difficulty(named, masked, 4499) == level.replace("hard", "medium")
+def test_a_task_is_hard_when_four_bugs_are_unseen_in_much_code(named, unseen, wide, level):
+    assert symptoms.difficulty(named, unseen, wide) == level
 
 
 def described(actual, expected, code="print(f())\n"):

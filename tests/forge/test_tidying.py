@@ -60,11 +60,45 @@ def test_an_import_that_the_bug_orphans_is_removed():
         ("for x in sorted(a):\n        g(x, b)", "sorted", "list"),
         ("a.x = b\n    a.y = 1\n    a.z = 2", "a.z", "a.x"),
         ("if b:\n        a = g(a, b)\n    return h(a, b)", "h(a, b)", "h(b)"),
+        ("return a[::-1], b", "-1", "0"),
+        ("return [g(x, a, b) for x in a or [None]]", "a or ", ""),
+        ("return a.top or b or a.end", "a.top", "a.end"),
+        ("a.setdefault(b, 1)\n    return a", "setdefault", "get"),
+        ("return g(a) + f'{b}'", " + ", " - "),
+        ("c = g(a)\n    c.reverse()\n    return h(c, a, b)", "h(c, a", "h(a"),
+        ("for x in a:\n        c = g(x)\n        c = c << b\n        h(c)", "\n        h(c)", ""),
+        ("c = False\n    if a:\n        c = True\n    return g(c, b)", "True", "False"),
+        ("if a:\n        g(b)\n        return\n    h(a)", "\n    h(a)", ""),
+        ("if a:\n        b.fail(a)\n    b.seen = a", "    b.seen", "        b.seen"),
     ],
 )
 def test_a_bug_that_leaves_a_mark_is_refused(body, right, wrong):
     with pytest.raises(UnsoundTaskError, match=r"a mark|a finding"):
         tidied(function(body), right, wrong)
+
+
+CLASS = """class Span:
+    def reset(self):
+        self.open = True
+        self.start = 0
+
+    @property
+    def first(self):
+        return self.open and self.start + self.start % 2
+"""
+
+
+def test_a_property_that_reads_itself_is_refused():
+    with pytest.raises(UnsoundTaskError, match="a mark"):
+        tidied(CLASS, "self.start %", "self.first %")
+
+
+def test_a_field_that_nothing_sets_any_more_is_refused():
+    line = "        self.start = 0\n"
+    with pytest.raises(UnsoundTaskError, match="never set"):
+        tidied(CLASS, line, "")
+    with_default = CLASS.replace("Span:\n", "Span:\n    start = 1\n\n")
+    assert tidied(with_default, line, "") == with_default.replace(line, "")
 
 
 def test_a_value_that_the_next_turn_of_a_loop_reads_is_no_mark():

@@ -179,6 +179,8 @@ def _undocumented(text: str, node: cst.FunctionDef, name: str) -> tuple[str, lis
         for pattern in (entry, paragraph):
             said += [found[0].strip("\n") for found in re.finditer(pattern, after, re.MULTILINE)]
             after = re.sub(pattern, "", after, flags=re.MULTILINE)
+        if "\n\n\n" not in before:
+            after = re.sub(r"\n{3,}", "\n\n", after)
         text = text.replace(before, _closed_up(after) if said else after, 1)
         if word.search(after):
             raise UnfoldableError

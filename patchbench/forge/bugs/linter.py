@@ -15,6 +15,7 @@ from patchbench.errors import SandboxError
 from patchbench.forge.bugs.scope import Splice
 
 _SECONDS = 120
+_RUFF = find_ruff_bin()  # Now, since two threads that first use `sysconfig` at once can fail.
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def _reports(path: str, text: str) -> Any:
 
 def _ruff(command: str, path: str, text: str, *options: str) -> str:
     # With --isolated and standard input, it reads no file of the project's or the user's.
-    arguments = [find_ruff_bin(), command, "--isolated", "--no-cache", "--quiet", *options]
+    arguments = [_RUFF, command, "--isolated", "--no-cache", "--quiet", *options]
     done = subprocess.run(
         [*arguments, f"--stdin-filename={path}", "-"],
         input=text,

@@ -2,14 +2,16 @@
 
 import ast
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from patchbench.syntax import Function
 
 _BRACKETED_NAME = re.compile(r"(?:[=,(\[]|\b(?:return|if|while|and|or|not|in))\s*\([\w.]+\)")
-_FILLERS = {"append", "add", "extend", "update", "insert", "appendleft"}
+_FILLERS = {"append", "add", "extend", "update", "insert", "appendleft", "reverse", "sort"}
+_LOOKS = {"get", "find", "index", "count", "copy", "keys", "values", "items"}
+_FAILS = re.compile(r"(^|_)(fail|error|abort|exit|raise|die)($|_)")
 _LITERALS = ast.Constant | ast.List | ast.Tuple | ast.Dict
 _LESS, _MORE = {ast.Lt, ast.LtE}, {ast.Gt, ast.GtE}
 
@@ -24,6 +26,9 @@ def marks_in(function: Function, text: str) -> Counter[str]:
     marks["a value that is never read"] = _last_stores_unread(function)
     marks.update(mark for node in ast.walk(function) for mark in _nonsense(node))
     marks["needless brackets"] += sum(map(_has_needless_brackets, ast.walk(function)))
+    marks["a pointless jump"] += sum(map(_ends_in_bare_return, ast.walk(function)))
+    marks["a flag that is set to what it was"] = _one_sided_flags(function)
+    marks["a property that reads itself"] = _reads_of_itself(function)
     return marks
 
 
@@ -39,7 +44,12 @@ def _at(node: ast.AST) -> Iterator[str]:
         case ast.BinOp(left=left, right=right) | ast.Compare(left=left, comparators=[right]):
             if _same(left, right):
                 yield "two equal operands"
-        case ast.BoolOp(values=parts) | ast.Tuple(elts=parts) | ast.Call(args=parts):
+        case ast.BoolOp(values=parts):
+            if any(
+                _same(a, b) and not isinstance(a, ast.Constant) for a, b in combinations(parts, 2)
+            ):
+                yield "two equal operands"
+        case ast.Tuple(elts=parts) | ast.Call(args=parts):
             if any(_same(a, b) and not isinstance(a, ast.Constant) for a, b in pairwise(parts)):
                 yield "two equal operands"
         case ast.For(body=body) | ast.While(body=body):
@@ -64,11 +74,20 @@ def _nonsense(node: ast.AST) -> Iterator[str]:
             yield "a default after `and`"
         case ast.BoolOp(ast.Or(), [first, second, *_]) if _looks_into(second, first):
             yield "a look into what is missing"
+        case ast.Expr(ast.Call(ast.Attribute(attr=method))) if method in _LOOKS:
+            yield "a result that is thrown away"
+        case ast.BinOp(left, ast.Sub(), right) | ast.AugAssign(left, ast.Sub(), right):
+            if any(map(_is_text, (left, right))):
+                yield "a subtraction of text"
         case ast.Compare(ops=[first, second]):
             if {type(first), type(second)} & _LESS and {type(first), type(second)} & _MORE:
                 yield "a range that points both ways"
         case ast.Slice(lower=ast.Constant(0), upper=None) | ast.Slice(upper=ast.Constant(0)):
             yield "a slice of all or nothing"
+        case ast.Slice(step=ast.Constant(0)):
+            yield "a slice of all or nothing"
+        case ast.For(iter=ast.List([_] | [])) | ast.comprehension(iter=ast.List([_] | [])):
+            yield "a loop over one item or none"
         case ast.Call(ast.Attribute(attr="split" | "rsplit"), [_, ast.Constant(0)]):
             yield "a split into one part"
         case ast.Assign(targets=[ast.Name()], value=ast.Name()):
@@ -84,6 +103,36 @@ def _nonsense(node: ast.AST) -> Iterator[str]:
             yield "a branch that cannot be reached"
         case ast.If(test, body, other) | ast.IfExp(test, body, other):
             yield from _used_as_none(test, body, other)
+
+
+def _is_text(node: ast.expr) -> bool:
+    match node:
+        case ast.JoinedStr() | ast.Constant(str() | bytes()) | ast.Call(ast.Attribute(attr="join")):
+            return True
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add) and _is_text(node.right)
+
+
+def _ends_in_bare_return(node: ast.AST) -> bool:
+    last = node.body[-1] if isinstance(node, Function) else None
+    while isinstance(last, ast.If) and not last.orelse:
+        last = last.body[-1]
+    return isinstance(last, ast.Return) and last.value is None
+
+
+def _one_sided_flags(function: Function) -> int:
+    """The names that are assigned more than once, and always the same truth value."""
+    values = defaultdict(list)
+    for node in ast.walk(function):
+        if isinstance(node, ast.Assign):
+            values[ast.unparse(node.targets[0])].append(ast.unparse(node.value))
+    return sum(len(all_) > 1 and {*all_} in ({"True"}, {"False"}) for all_ in values.values())
+
+
+def _reads_of_itself(function: Function) -> int:
+    if not any("property" in ast.unparse(each) for each in function.decorator_list):
+        return 0
+    fields = (node for node in ast.walk(function) if isinstance(node, ast.Attribute))
+    return sum(ast.unparse(field) == f"self.{function.name}" for field in fields)
 
 
 def _has_needless_brackets(node: ast.AST) -> bool:
@@ -150,6 +199,9 @@ def _in_a_row(first: ast.AST, second: ast.AST) -> Iterator[str]:
     match first, second:
         case ast.If(body=[ast.Return() as early], orelse=[]), ast.Return() if _same(early, second):
             yield "two equal branches"
+        case ast.Expr(ast.Call(ast.Attribute(attr=name) | ast.Name(name))), _:
+            if _FAILS.search(name):
+                yield "a statement after one that raises"
 
 
 def _ends_in(block: list[ast.stmt], kind: type) -> bool:
@@ -175,6 +227,13 @@ def _never_read(function: Function) -> set[str]:
         and isinstance(node.value, ast.Call)
         and isinstance(node.value.func, ast.Attribute)
         and node.value.func.attr in _FILLERS
+    }
+    filled |= {
+        part
+        for node in nodes
+        if isinstance(node, ast.Assign) and isinstance(target := node.targets[0], ast.Name)
+        for part in ast.walk(node.value)
+        if isinstance(part, ast.Name) and part.id == target.id
     }
     names = [node for node in nodes if isinstance(node, ast.Name)]
     arguments = {node.arg for node in nodes if isinstance(node, ast.arg)}

@@ -15,8 +15,10 @@ from patchbench.errors import UnsoundTaskError
 from patchbench.forge.bugs.codebase import Codebase
 from patchbench.forge.bugs.fairness import Fairness, Rivals
 from patchbench.forge.bugs.finding import blends_in, find_mutations
-from patchbench.forge.bugs.mutations import Mutation, shuffled
+from patchbench.forge.bugs.long_chains import LongChains, is_quiet
+from patchbench.forge.bugs.mutations import Mutation, chance, shuffled
 from patchbench.forge.bugs.proposals import Proposal, propose
+from patchbench.forge.bugs.reach import is_large
 from patchbench.forge.bugs.screening import Caught, Screener
 from patchbench.forge.bugs.spread import (
     EASY,
@@ -40,6 +42,7 @@ from patchbench.tasks.task import Task
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Facts = dict[str, Any]  # what the journal says of a run
+_LOUD_TRIED_EARLY = 0.25  # Hard tasks need six quiet bugs for each one that may be loud.
 
 
 class _Candidate(NamedTuple):
@@ -163,9 +166,11 @@ class BugPlanter:
             and blends_in(mutation, self._codebase)
         ]
 
-        def turn(mutation: Mutation) -> tuple[int, bool]:
+        def turn(mutation: Mutation) -> tuple[int, bool, bool]:
             cost = self._screener.cost(mutation) if target.project.lock else 0
-            return cost, not self._reproducer.reaches(mutation.place)
+            spare = target.only_hard and not is_quiet(mutation, target.project.reference)
+            spare = spare and chance(self._seed, "loud", mutation.key) > _LOUD_TRIED_EARLY
+            return cost, spare, not self._reproducer.reaches(mutation.place)
 
         return sorted(shuffled(mutations, self._seed), key=turn)
 
@@ -198,9 +203,12 @@ class BugPlanter:
     def _drafted(self) -> Iterator[_Candidate]:
         """One that the examples run through but do not show waits until there are no others."""
         last = []
-        thrifty = self._target.project.lock is not None  # Each bug tried starts a new pytest.
-        proposals = propose(self._caught(), self._target.split_of, self._seed, thrifty)
-        if self._target.only_hard:
+        target, seed = self._target, self._seed
+        large = is_large(target.project.reference.values())
+        long_chains = LongChains(target, seed) if large else None
+        thrifty = large or target.project.lock is not None  # Trying a bug is slow there.
+        proposals = propose(self._caught(), target.split_of, seed, thrifty, long_chains)
+        if target.only_hard:
             proposals = (proposal for proposal in proposals if proposal.may_be_hard)
         for proposal, candidate in self._in_order(self._draft, proposals):
             if not self._is_wanted(_key(f"draft {self._seed}", proposal.key), candidate.facts):

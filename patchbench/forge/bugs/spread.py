@@ -15,7 +15,7 @@ Key = tuple[str, str]  # what is capped, and which one
 EASY: Key = ("difficulty", "easy")
 FUNCTION_SHARE, FILE_SHARE, KIND_SHARE, EASY_SHARE = 0.1, 0.4, 0.25, 0.5
 TASKS_A_BUG = 3
-_WIDER_IF_HARD = 2  # A hard task has three to five functions and kinds, where most have one.
+_WIDER_IF_HARD = 2  # A hard task has five to seven bugs, where most have one.
 _ALWAYS_ALLOWED = 4  # tasks for each function, file and kind, however small the set
 _SMALLEST_COPY = 20  # syntax nodes; all getters are alike
 
@@ -25,7 +25,7 @@ class Caps:
 
     def __init__(self, places: Collection[str], only_hard: bool = False) -> None:
         """`places` are the functions that a bug can be planted in."""
-        self._width = _WIDER_IF_HARD if only_hard else 1
+        self._only_hard = only_hard
         self._functions = max(1, len(places))
         self._in_file = Counter(place.partition("::")[0] for place in places)
 
@@ -40,9 +40,11 @@ class Caps:
                 share = max(FUNCTION_SHARE, 5 / self._functions)
             case "file", path:
                 share = max(FILE_SHARE, 3 * self._in_file[path] / self._functions)
+            case "kind", _ if self._only_hard:  # Each task has several kinds, and a cap of its own.
+                return tasks
             case _:
                 share = KIND_SHARE
-        return max(_ALWAYS_ALLOWED, self._width * share * tasks)
+        return max(_ALWAYS_ALLOWED, share * tasks * (_WIDER_IF_HARD if self._only_hard else 1))
 
 
 def keys_of(mutations: Iterable[Mutation]) -> set[Key]:

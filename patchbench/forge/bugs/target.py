@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from patchbench.forge.bugs.reach import Reach
 from patchbench.tasks.task import Project, ReferenceRecord
 
 TRAITS = (
@@ -33,14 +34,11 @@ class TargetProject:
     specified: bool = False  # whether its specification states all that the hidden checks ask
     spared: frozenset[str] = frozenset()  # the places that get no bug
     only_hard: bool = False
+    has_manual: bool = False  # among its files, of which no task may lose a page
 
     @cached_property
-    def lines(self) -> int:
-        return lines_in(self.project.reference)
-
-
-def lines_in(sources: Mapping[str, str]) -> int:
-    return sum(text.count("\n") for text in sources.values())
+    def reach(self) -> Reach:
+        return Reach(self.project, self.record)
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Clears away what a bug leaves unused, and refuses a bug that would still show."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -42,6 +43,7 @@ class Tidier:
         for _ in range(_MOST_FIXES):
             orphan = next(self._orphans(bug), None)
             if orphan is None:
+                self._refuse_unset_fields(bug)
                 return bug
             path, node = orphan
             if not (remove_helpers and isinstance(node, Function)):
@@ -77,6 +79,14 @@ class Tidier:
             for edit in sorted(fixable[0].fix, reverse=True):
                 text = edit.applied(text)
         raise UnsoundTaskError("adds a finding of ruff's")
+
+    def _refuse_unset_fields(self, bug: Mapping[str, str]) -> None:
+        for path, text in bug.items():
+            for name in _fields_set_in(self._reference[path]) - _fields_set_in(text):
+                others = (other for p, other in self._reference.items() if p != path)
+                setting = re.compile(rf"\b{name}(: [^=\n]+)? = ")
+                if _reads_in(text)[name] and not any(map(setting.search, [text, *others])):
+                    raise UnsoundTaskError("leaves a field that is read and never set")
 
     @cached_property
     def _reads(self) -> Counter[str]:
@@ -127,6 +137,11 @@ def _reads_in(text: str) -> Counter[str]:
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             reads[node.value[:80]] += 1
     return reads
+
+
+@lru_cache(maxsize=256)
+def _fields_set_in(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\bself\.(\w+)(?:: [^=\n]+)? = ", text))
 
 
 def _definitions(name: str, tree: ast.Module) -> Iterator[ast.AST]:

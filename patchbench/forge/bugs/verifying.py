@@ -8,6 +8,7 @@ from itertools import compress
 from patchbench.building.recording import build_task
 from patchbench.errors import UnsoundTaskError
 from patchbench.forge.bugs.fairness import Fairness
+from patchbench.forge.bugs.long_chains import is_quiet
 from patchbench.forge.bugs.mutations import chance
 from patchbench.forge.bugs.proposals import Proposal
 from patchbench.forge.bugs.screening import Caught, Screener, unsound
@@ -16,6 +17,7 @@ from patchbench.forge.bugs.tidying import Tidier
 from patchbench.forge.reports import symptoms
 from patchbench.forge.reports.reproducing import Reproducer, Reproduction
 from patchbench.grading.grader import Grader
+from patchbench.tasks.leaks import withholding_the_fix
 from patchbench.tasks.task import Entry, Task, digest
 from patchbench.verdict import Checks, Verdict
 
@@ -35,11 +37,18 @@ class Draft:
     bug: Mapping[str, str]
     masked: bool  # whether the first bug hides the others
     reproduction: Reproduction | None
-    lines: int  # of the project
+    target: TargetProject
 
     def level(self, baseline: Verdict | None = None) -> str:
         """With no baseline, what screening showed stands in. It can only be too high."""
-        return symptoms.difficulty(self.named(baseline), self.masked, self.lines)
+        named, mutations = self.named(baseline), self.proposal.mutations
+        unseen = sum(
+            is_quiet(m, self.target.project.reference) and m.path != mutations[0].path
+            for m, is_named in zip(mutations, named, strict=True)
+            if self.masked and not is_named
+        )
+        failing = baseline.failing.visible if baseline else self.proposal.bugs[0].likely_failing
+        return symptoms.difficulty(named, unseen, self.target.reach.is_wide(failing))
 
     def named(self, baseline: Verdict | None) -> list[bool]:
         """For each bug, whether what the agent first sees names its function."""
@@ -77,10 +86,12 @@ class Verifier:
         proposal = masked or proposal
         mutations = proposal.mutations
         bug = self._tidier.planted(mutations)
+        if self._target.has_manual and withholding_the_fix(self._target.project, bug)[1]:
+            raise UnsoundTaskError("a page of the manual holds its fix, and would be withheld")
         places = [re.findall(r"\w+", m.place.removesuffix(".py")) for m in mutations]
         secret = {words[-1] for words in places} | {m.path.split("/")[-1][:-3] for m in mutations}
         reproduction = self._reproducer.reproduce(bug, mutations[0].places, secret)
-        return Draft(proposal, bug, masked is not None, reproduction, self._target.lines)
+        return Draft(proposal, bug, masked is not None, reproduction, self._target)
 
     def _masked(self, chain: Proposal) -> Proposal | None:
         """The chain without the later bugs that show, or None if they all do.

@@ -10,9 +10,7 @@ from patchbench.forge.reports.reproducing import Reproduction
 from patchbench.verdict import Verdict
 
 STEPS = {"easy": 5, "medium": 8, "hard": 12}
-UNSEEN_IF_HARD = 2
-# A strong model reads a smaller project whole, and so finds even the bugs that show no symptom.
-LINES_IF_HARD = 4500
+UNSEEN_IF_HARD = 4
 # By whether the broken code raises, and whether the right code does.
 _OPENINGS = {
     (False, False): "I get a wrong result from this:",
@@ -41,12 +39,13 @@ def _words(text: str) -> str:
     return f" {' '.join(re.findall(r'[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+', text)).lower()} "
 
 
-def difficulty(named: Sequence[bool], masked: bool, lines: int) -> str:
-    """`named`: for each bug, whether the failures name it. `masked`: the first hides the rest.
+def difficulty(named: Sequence[bool], unseen: int, wide: bool) -> str:
+    """`named`: for each bug, whether the failures name it.
 
-    `lines` are those of all the project's sources.
+    `unseen` counts the masked bugs that are quiet, unnamed, and not in the file of the first.
+    `wide`: the failing tests run more code than an agent can read for free.
     """
-    if masked and named[1:].count(False) >= UNSEEN_IF_HARD and lines >= LINES_IF_HARD:
+    if unseen >= UNSEEN_IF_HARD and wide:
         return "hard"
     return "easy" if len(named) == 1 and named[0] else "medium"
 
