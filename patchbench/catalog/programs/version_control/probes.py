@@ -1,19 +1,86 @@
 from version_control import (
+    Constraint,
+    ContentRules,
     DirtyError,
+    MergeQueue,
+    MessageStyle,
+    Notes,
+    Owners,
+    People,
+    Policy,
+    Releases,
     Repository,
+    Review,
+    SparseView,
+    Stack,
+    Version,
+    absorb,
+    absorb_plan,
+    activity,
+    add_subtree,
     apply_delta,
+    apply_series,
+    backport,
+    branches_with_change,
     bundle_info,
+    changed_lines,
+    changelog_entries,
+    changes_since,
+    churn,
+    co_changes,
+    collect_trailers,
+    compare_series,
+    compose_message,
     conflict_lines,
+    contributors,
+    deleted_files,
     diff_lines,
+    drop_larger,
+    fix_whitespace,
+    format_changelog,
+    format_comparison,
+    format_review,
+    format_series,
+    format_table,
     format_time,
     glob_match,
+    grep_history,
+    keep_paths,
+    key_people,
+    likely_forgotten,
+    line_ages,
+    line_history,
+    line_shares,
     make_delta,
+    map_people,
     merge_text,
+    missing_backports,
+    missing_patches,
+    move_path,
+    moved_blocks,
     normalize_path,
+    parse_message,
     parse_time,
     patch_text,
+    read_changelog,
+    read_mails,
+    reflow,
+    replace_text,
+    review_size,
+    revive,
+    rewrite_history,
+    search,
+    series_files,
     similarity,
+    sparkline,
+    split_commit,
+    split_subtree,
+    subtrees,
+    suggest_reviewers,
+    tidy_messages,
+    track_lines,
     unified_diff,
+    update_subtree,
     word_diff,
 )
 
@@ -1988,4 +2055,989 @@ def probe_packing():
     out.append(r.storage())
     for depth in (10, 2, 0):
         out.append([r.config.set("gc.depth", depth), r.gc(), r.storage(), r.tree("@~4")])
+    return _plain(out)
+
+
+_KIM = "Kim <Kim@q>"
+_LEE = "Lee <lee@q>"
+
+
+def _grown(*changes):
+    r = Repository(user="Una <una@q>")
+    for n, files in enumerate(changes):
+        r.tick(40000)
+        r.record(f"s{n}", files, author=[None, _KIM, _LEE][n % 3])
+    return r
+
+
+def _told(*messages):
+    r = Repository(time="2021-03-04 23:00", zone="+0200")
+    for n, message in enumerate(messages):
+        r.record(message, {f"p{n % 2}/f{n}": f"{n}\n"})
+    return r
+
+
+def _offer(r, name, files, **options):
+    r.switch(name, create=True, start="main")
+    r.record(f"do {name}", files)
+    return Review(r, name, **options)
+
+
+def _reviewed(**options):
+    r = _grown({".vcowners": "g lee@q"}, {"f": _text("abcdef")})
+    return r, _offer(r, "w", {"f": _text("aBcdefg"), "g": "new\n"}, **options)
+
+
+def _on_main(r, files):
+    r.switch("main")
+    r.record("trunk", files)
+    r.switch("-")
+
+
+def _queue(changes, **options):
+    r = _grown({"f": "0"})
+    q = MergeQueue(r, **options)
+    reviews = [_offer(r, f"b{n}", files, approvals=0) for n, files in enumerate(changes)]
+    return r, q, reviews, [q.add(review) for review in reviews]
+
+
+def _stack():
+    r = _grown({"f": "0"})
+    s = Stack(r)
+    for name, parent in [("y", "main"), ("z", "y"), ("x", "y")]:
+        r.switch(parent)
+        s.start(name)
+        r.record(name, {name: name})
+    return r, s
+
+
+def _hits(r, *queries):
+    return [_try(lambda q=q: [c.subject for c in search(r, q)]) for q in queries]
+
+
+def probe_owner_rules():
+    out = []
+    o = Owners("# c\n@t A@q @u\n@u b@q\n@t c@q\n* z@q\n/src @t 2\n*.MD\nsrc/x d@q 3", True)
+    out.append([o.of(p) for p in ("src/a/b", "a/src", "src/r.md", "./src/x")])
+    out.append(o.unowned(["b.md", "a.md", "c"]))
+    return _plain(out)
+
+
+def probe_owner_approvals():
+    out = []
+    o = Owners("a a@q b@q 2\nb b@q c@q\nc c@q")
+    out.append(o.unapproved("cbad", ["B@q"]))
+    out.append(o.unapproved("abc", ["b@q"], "C@q"))
+    out.append(o.cover("abcd"))
+    out.append(
+        [_try(lambda t=t: Owners(t).of("a")) for t in ("a @n", "a n", "a a@q 0", "@t @t\na @t")]
+    )
+    return _plain(out)
+
+
+def probe_review_blockers():
+    out = []
+    r, v = _reviewed(approvals=2, checks=["u", "l"])
+    v.vote(_KIM, "reject")
+    v.report("u", False)
+    v.comment(_KIM, "f", 2, "hm")
+    _on_main(r, {"g": "other\n"})
+    r.record("late", {"h": ""})
+    out.append(v.blockers())
+    out.append(_try(lambda: v.land()))
+    return _plain(out)
+
+
+def probe_review_rounds():
+    out = []
+    r, v = _reviewed(checks=["u"])
+    v.vote(_LEE)
+    v.report("u", True)
+    _on_main(r, {"z": ""})
+    out.append([v.update(), v.blockers()])
+    r.rebase("main")
+    out.append([v.update(), v.blockers(), v.compare(1, 2)])
+    r.record("more", {"g": None, "h": "new\n"})
+    out.append([v.update(), v.blockers(), v.paths(1), v.paths()])
+    out.append(_try(lambda: v.paths(0)))
+    return _plain(out)
+
+
+def probe_review_refusals():
+    out = []
+    r, v = _reviewed()
+    out.append(_try(lambda: v.vote("Other <UNA@q>")))
+    out.append(_try(lambda: v.vote(_KIM, "yes")))
+    out.append(_try(lambda: v.land("zip")))
+    out.append(_try(lambda: Review(r, "main", "w")))
+    out.append(_try(lambda: Review(r, "w", approvals=-2)))
+    out.append(_try(lambda: v.thread(0)))
+    out.append(_try(lambda: v.comment(_KIM, "nope", 1, "x")))
+    out.append(_try(lambda: v.comment(_KIM, "f", (3, 2), "x")))
+    out.append(_try(lambda: v.comment(_KIM, "f", 1, "\n")))
+    v.close()
+    out.append(v.blockers())
+    out.append(_try(lambda: v.update()))
+    return _plain(out)
+
+
+def probe_review_survives_gc():
+    r, v = _reviewed()
+    r.amend("again")
+    v.update()
+    r.tick()
+    r.gc("now")
+    return _plain([v.compare(1), v.title])
+
+
+def probe_review_merge():
+    r, v = _reviewed(title="Big")
+    v.vote(_LEE)
+    v.vote(_KIM)
+    c = r.show(v.land())
+    return _plain([c.message, len(c.parents), v.state, _moves(r, "main")[0]])
+
+
+def probe_review_squash():
+    r, v = _reviewed(approvals=0)
+    r.record("two\n\nCo-authored-by: Mo <mo@q>", {"h": ""}, author=_KIM)
+    v.update()
+    v.vote(_LEE)
+    c = r.show(v.land("squash"))
+    return _plain([c.message, c.author, len(c.parents), list(r.tree("main"))])
+
+
+def probe_review_rebase():
+    r, v = _reviewed()
+    r.record("two", {"h": "1"})
+    v.update()
+    v.vote(_LEE)
+    _on_main(r, {"h": "1"})
+    v.land("rebase")
+    return _plain(r.subjects("main"))
+
+
+def probe_review_threads():
+    out = []
+    r, v = _reviewed()
+    for lines in (1, (3, 4), (5, 7)):
+        v.comment(_KIM, "f", lines, "look ")
+    v.resolve(1, _KIM)
+    r.record("more", {"f": _text("xaBcdeyfg")})
+    v.update()
+    out.append([[t[:4] for t in v.threads()], len(v.threads("open"))])
+    out.append(_try(lambda: v.resolve(2, _LEE)))
+    v.reply(1, _LEE, "no")
+    out.append(v.thread(1))
+    return _plain(out)
+
+
+def probe_review_suggestions():
+    out = []
+    r, v = _reviewed()
+    v.comment(_LEE, "f", (3, 4), "a", "C\n")
+    v.comment(r.user, "f", 2, "b", "1\n2")
+    v.comment(_KIM, "g", 1, "c", "")
+    out.append(v.preview_suggestions(2, 1, context=0))
+    v.apply_suggestions(3, 1, 2, 1)
+    out.append([r.show().message, r.tree(paths=["f", "g"]), len(v.threads("resolved")), v.update()])
+    out.append(_try(lambda: v.apply_suggestions(1)))
+    return _plain(out)
+
+
+def probe_review_bad_suggestions():
+    out = []
+    r, v = _reviewed()
+    v.comment(_LEE, "f", 1, "a", "a")
+    v.comment(_LEE, "f", (1, 2), "b", "z")
+    v.comment(_LEE, "f", 5, "c")
+    out.append([_try(lambda n=n: v.apply_suggestions(*n)) for n in ([], [1], [1, 2], [3])])
+    r.record("late", {"h": ""})
+    out.append(_try(lambda: v.apply_suggestions(2)))
+    return _plain(out)
+
+
+def probe_review_text():
+    r, v = _reviewed()
+    v.vote(_KIM, "reject")
+    v.vote(_LEE)
+    v.comment(_KIM, "f", 2, "one\n\ntwo")
+    v.comment(_LEE, "f", (1, 3), "three")
+    v.resolve(2, r.user)
+    return _plain([format_review(v), format_review(v, True)[-2:]])
+
+
+def probe_review_people():
+    out = []
+    r, v = _reviewed()
+    out.append([suggest_reviewers(v), suggest_reviewers(v, 1), review_size(v)])
+    v.vote(_LEE)
+    out.append(suggest_reviewers(v))
+    v.vote(_LEE, "withdraw")
+    out.append(v.blockers())
+    out.append([review_size(_offer(r, f"n{n}", {"n": "x\n" * n})) for n in (49, 50, 250, 1000)])
+    return _plain(out)
+
+
+def probe_review_interdiff():
+    r, v = _reviewed()
+    _on_main(r, {"f": _text("abcDef")})
+    r.rebase("main")
+    r.record("more", {"g": "newer\n", "bin": "\0"})
+    v.update()
+    return _plain([changes_since(v, 1, 0), changes_since(v, 2)])
+
+
+def probe_queue_batches():
+    out = []
+    r, q, _, places = _queue([{name: ""} for name in "abcde"], batch=4, method="rebase")
+    seen = []
+    out.append([places, q.run(lambda files: seen.append("".join(files)) or "c" not in files)])
+    out.append([seen, r.subjects("main")])
+    return _plain(out)
+
+
+def probe_queue_conflicts():
+    r, q, reviews, _ = _queue([{"f": "1"}, {"a": ""}, {"f": "2"}, {"b": ""}], batch=3)
+    reviews[1].close()
+    return _plain([q.step(bool), q.waiting(), q.step(bool), r.tree("main"), reviews[3].state])
+
+
+def probe_queue_places():
+    out = []
+    r, q, reviews, _ = _queue([{"a": ""}, {"b": ""}, {"c": ""}])
+    out.append(_try(lambda: q.add(reviews[0])))
+    q.remove(reviews[1])
+    out.append(_try(lambda: q.remove(reviews[1])))
+    out.append(
+        [q.add(reviews[1], 2), q.add(_offer(r, "n", {"n": ""}, approvals=0), 2), q.waiting()]
+    )
+    out.append(_try(lambda: q.add(_offer(r, "m", {"m": ""}))))
+    out.append(_try(lambda: MergeQueue(r, "b0").add(reviews[2])))
+    out.append(_try(lambda: MergeQueue(r, batch=0)))
+    return _plain(out)
+
+
+def probe_headlines():
+    return _plain(
+        [
+            parse_message(m)
+            for m in (
+                "PERF: a\nb",
+                "x(y z)!: c",
+                "a b: c",
+                "d\n\nfixes: #4 #4\nSee: #5\nbreaking: x",
+            )
+        ]
+    )
+
+
+def probe_composed_messages():
+    out = []
+    out.append(
+        compose_message("x\ny", "aa bb cc", kind="feat", breaking=True, issues=[8, 3, 8], width=5)
+    )
+    out.append([compose_message("x", kind="a", scope="b"), compose_message("y", "z")])
+    out.append(_try(lambda: compose_message(" ")))
+    out.append(_try(lambda: compose_message("x", scope="s")))
+    return _plain(out)
+
+
+def probe_message_style():
+    out = []
+    s = MessageStyle(subject=8, body=5)
+    out.append(
+        [
+            s.check(m)
+            for m in (
+                "",
+                "wipe ...",
+                "squash! a.\nb",
+                "a\n\nab cd\n  code here",
+                "a\n\nab cde\n\nK: v",
+            )
+        ]
+    )
+    s = MessageStyle(kinds=["a"], scopes=["b"], trailers=["K", "L"])
+    out.append([s.check(m) for m in ("a(b): x\n\nl: 1", "b(c): x", "x")])
+    return _plain(out)
+
+
+def probe_content_lines():
+    r = _grown({"f": "x \n"}, {"f": "x \n\tab\n\tabc\n\t \ty\t\n>>>>>>>\n>>>>>>>>\n"})
+    return _plain(ContentRules(width=6, tab=4).check(r, "@"))
+
+
+def probe_content_files():
+    r = _grown({"D/a": "1", "old": "gone"})
+    r.write({"D/a": "2", "d/b": "üü\n", "k.pem": "abc\0", "n": "x", "old": None})
+    r.add()
+    return _plain(ContentRules(size=4, forbid=["*.pem", "old"]).check(r))
+
+
+def probe_whitespace_fixes():
+    r = _grown({".vcattributes": "m -whitespace", "a": "x \n"})
+    r.write({"a": "y\t\r\nx \n", "b": "z ", "m": "m \n", "n": "\0 "})
+    r.add()
+    r.write({"b": "mine "})
+    return _plain([fix_whitespace(r), r.tree(None, "?"), r.files["a"], r.files["b"]])
+
+
+def probe_policy_commits():
+    out = []
+    r = _grown({"a": ""})
+    r.switch("w", create=True)
+    r.record("One.", {"b": "x \ny \n"}, author=_KIM, signoff=True)
+    r.record("Two\n\nsigned-off-by: K <kim@Q>", {"c": ""}, author=_KIM)
+    _on_main(r, {"d": ""})
+    r.merge("main")
+    p = Policy().protect("main", signoff=True, linear=True)
+    p.protect("*n", style=MessageStyle(), content=ContentRules())
+    out.append([(v.rule, r.show(v.commit).subject) for v in p.check(r, "main")])
+    out.append([len(p.check(r, "fun")), p.check(r, "free")])
+    return _plain(out)
+
+
+def probe_policy_updates():
+    out = []
+    r = _grown({"a": ""}, {"b": ""})
+    p = Policy().protect("main", users=["UNA@q"]).protect("x", users=[], rewrites=True)
+    out.append([p.check(r, "main", "@~"), p.check(r, "x"), p.check(r, "main")])
+    out.append(_try(lambda: p.update(r, "x")))
+    p.update(r, "y", "@~")
+    out.append([r.subjects("y"), _moves(r, "y")])
+    out.append(_try(lambda: p.delete(r, "main")))
+    out.append([p.delete(r, "y") == r.resolve("@~"), r.branches()])
+    return _plain(out)
+
+
+def probe_policy_stale():
+    r = _grown({"a": ""})
+    for name in "xyz":
+        r.tick(10)
+        _offer(r, name, {name: name})
+    r.switch("main")
+    r.cherry_pick("z")
+    return _plain(
+        [[Policy().stale(r, t) for t in (40010, 40020, 40021)], Policy().protect("z").stale(r, 0)]
+    )
+
+
+def probe_version_order():
+    out = []
+    texts = ["2.0.0", "2.0.0-rc.10", "2.0.0-rc.9", "2.0.0-beta.11", "0.10.0", "0.9.9"]
+    out.append(
+        [[str(v) for v in sorted(map(Version, texts))], Version("1.0.0") == Version("1.0.0")]
+    )
+    out.append([_try(lambda t=t: str(Version(t))) for t in ("1.0", "1.0.0-RC.1", "0.0.0-a.0")])
+    return _plain(out)
+
+
+def probe_version_steps():
+    out = []
+    for text in ("3.4.5", "3.0.0-b.2", "3.4.5-c.1"):
+        v = Version(text)
+        out.append([str(v.bump(level)) for level in ("major", "minor", "patch")])
+        out.append(_try(lambda v=v: str(v.preview("b"))))
+    out.append(_try(lambda: v.bump("tiny")))
+    return _plain(out)
+
+
+def probe_version_constraints():
+    out = []
+    known = ["0.0.3", "0.0.4", "0.1.0", "2.1.0", "2.1.7", "2.2.0", "3.0.0-a.1", "3.0.0"]
+    for text in (
+        "^0.0.3",
+        "^0.0",
+        "~2",
+        "~2.1.3",
+        "2.1",
+        ">2.1,<3",
+        "<=2|9",
+        "<3.0.0-b.1",
+        "<2.1",
+        "*",
+    ):
+        out.append(
+            ["".join("01"[Constraint(text).allows(v)] for v in known), Constraint(text).best(known)]
+        )
+    out.append(_try(lambda: Constraint("!=2.1")))
+    out.append(_try(lambda: Constraint("1,")))
+    return _plain(out)
+
+
+def probe_changelog_sections():
+    r = _told("perf(z): a", "fix(b): b", "fix: c", "docs!: d", "e", "feat: f\n\nChangelog: skip")
+    return _plain([changelog_entries(r, other=True), changelog_entries(r, "@~4..", paths="p0")])
+
+
+def probe_changelog_reverts():
+    r = _told("fix: a\n\nFixes: #7", "fix: x\n\nChangelog: a\nCloses: #2", "feat: b")
+    r.revert("@")
+    return _plain([changelog_entries(r, other=True), len(changelog_entries(r, "@^!", other=True))])
+
+
+def probe_changelog_text():
+    out = []
+    entries = changelog_entries(_told("fix(io): one two three\n\nFixes: #1 #2", "feat: x"))
+    text = format_changelog("Next", entries, 14)
+    out.append([text, format_changelog("None", [])])
+    out.append(read_changelog("- no\n" + text + "## B\n- p q: r\n### Odd\n- s (#x)\n"))
+    return _plain(out)
+
+
+def probe_release_numbers():
+    out = []
+    r = _told("a", "feat: b", "fix: c", "fix!: d")
+    r.tag("v0.3.1", "@~3")
+    r.tag("v0.4.0-b.4", "@~2")
+    p = Releases(r)
+    out.append(
+        [
+            [p.next_version(f"@~{n}") for n in range(4)],
+            p.next_version(stage="b"),
+            p.next_version(stage="c"),
+        ]
+    )
+    r.tag("v1.0.0", "@~2")
+    out.append(
+        [
+            p.next_version(),
+            p.next_version("@~"),
+            p.first_with("@~2"),
+            p.find("0"),
+            p.find("7"),
+            p.versions(),
+        ]
+    )
+    return _plain(out)
+
+
+def probe_release_publishing():
+    out = []
+    r = _told("feat: b")
+    r.record("log", {"NEWS": "Intro\n\n\n"})
+    p = Releases(r)
+    out.append(
+        [
+            p.publish(stage="rc"),
+            p.publish(changelog="NEWS"),
+            p.publish(level="patch", changelog="NEWS"),
+        ]
+    )
+    out.append([r.read("NEWS"), r.subjects(), r.annotation("v0.1.1").message])
+    out.append(_try(lambda: p.publish()))
+    return _plain(out)
+
+
+def probe_release_packages():
+    out = []
+    r = _told("feat: a", "fix: b")
+    p = Releases(r, "one-", "p1")
+    out.append([p.unreleased(), p.publish(changelog=None), p.unreleased(), Releases(r).versions()])
+    out.append([Releases(r).publish(), r.read("CHANGELOG.md")])
+    return _plain(out)
+
+
+def probe_backport_needs():
+    out = []
+    r = _told("a", "fix: b", "c\n\nBackport: old/1", "fix: d\n\nBackport: old/2", "fix: e")
+    r.create_branch("old/1", "@~4")
+    r.switch("old/2", create=True, start="@~4")
+    r.cherry_pick("main")
+    out.append([[c.subject for c in missing_backports(r, b, "main")] for b in ("old/1", "old/2")])
+    out.append(branches_with_change(r, "main"))
+    return _plain(out)
+
+
+def probe_backport_runs():
+    out = []
+    r = _grown({"f": "0"}, {"f": "1"}, {"f": "2"}, {"g": ""})
+    for n in (0, 2, 3):
+        r.create_branch(f"r{n}", f"@~{n}")
+    out.append([backport(r, "r?", "@~2..@", dry_run=True), r.subjects("r2")])
+    out.append([backport(r, "r?", "@~2..@"), r.subjects("r2"), r.subjects("r3")])
+    out.append([r.show("r2").trailers == [("Picked-from", r.head)], r.show("r2~").author.name])
+    return _plain(out)
+
+
+def probe_rewrite_pruning():
+    out = []
+    r = _grown({"x": ""}, {"a": "1"}, {"x": "long"})
+    r.commit("empty", allow_empty=True)
+    r.tag("first", "@~3")
+    r.tag("third", "@~", "note")
+    result = rewrite_history(r, keep_paths("a"))
+    out.append(
+        [result[1:], r.subjects(), r.tags(), r.show("third").subject, dict(r.files), _moves(r)[0]]
+    )
+    out.append(_try(lambda: rewrite_history(r, keep_paths("q"), after=None, prune=False)[1:]))
+    return _plain(out)
+
+
+def probe_rewrite_options():
+    out = []
+    r = _grown({"a": "éé"}, {"b": "abc"})
+    r.create_branch("keep")
+    r.tag("t")
+    out.append(rewrite_history(r)[1:])
+    rewrite_history(r, drop_larger(3), branches=["main"], move_tags=False)
+    out.append([r.subjects(), r.subjects("keep"), r.subjects("t")])
+    out.append(_try(lambda: rewrite_history(r, drop_larger(0))))
+    return _plain(out)
+
+
+def probe_rewrite_merges():
+    out = []
+    for ff, files in (("never", {"a": "2"}), ("allow", {"x": ""})):
+        r = _grown({"a": "1"})
+        _offer(r, "w", files)
+        r.switch("main")
+        if ff == "allow":
+            r.record("trunk", {"b": ""})
+        r.merge("w", "join", ff=ff)
+        out.append([rewrite_history(r, keep_paths("!x"))[1:], r.subjects()])
+    return _plain(out)
+
+
+def probe_rewrite_texts():
+    out = []
+    r = _grown({"d/a": "s1", "dd": "s1"}, {"d/b": "\0s1"})
+    rewrite_history(r, move_path("d", "e/f"), replace_text("s1", "t", "e"))
+    out.append([r.files, r.subjects()])
+    out.append(_try(lambda: rewrite_history(r, move_path("dd", "e/f/a"))))
+    out.append(_try(lambda: replace_text("", "x")))
+    return _plain(out)
+
+
+def probe_rewrite_people():
+    r = _told("a long one\n\nbb cc dd\n\nX: 1 2 3 4\nY: 2", "b\n\nY: 3")
+    people = People("Zed <z@q> = <anonymous@example.org>")
+    rewrite_history(
+        r, map_people(people), tidy_messages(5, ["y"]), replace_text("b", "B", messages=True)
+    )
+    return _plain([(c.message, c.author, c.committer.name) for c in r.log()])
+
+
+def probe_commit_splitting():
+    out = []
+    r = _grown({"a": "1"}, {"a": "2", "b": "", "c": ""})
+    out.append(_try(lambda: split_commit(r, [])))
+    out.append(_try(lambda: split_commit(r, [("x", "b"), ("y", "b")])))
+    out.append(
+        [
+            len(split_commit(r, [("x", "c"), ("y", "a")])),
+            r.subjects(),
+            r.tree("@~2"),
+            r.show("@~").author,
+        ]
+    )
+    out.append([len(split_commit(r, [("all", ".")])), r.subjects(limit=2)])
+    return _plain(out)
+
+
+def probe_absorbing():
+    out = []
+    r = _grown({"f": _text("ab")}, {"f": _text("abcde")}, {"f": _text("abcdefg")})
+    r.write({"f": _text("AbcxdeyfG"), "n": ""})
+    r.add()
+    out.append([absorb_plan(r, "@~2"), len(absorb(r, "@~2"))])
+    out.append([r.subjects(limit=3), r.tree("@~"), r.tree(), r.status()])
+    return _plain(out)
+
+
+def probe_subtree_round_trip():
+    out = []
+    r = _grown({"app": ""})
+    r.add_remote("o", _told("u0", "u1"))
+    r.fetch("o")
+    add_subtree(r, "x/y/", "o/main~")
+    r.record("local", {"x/y/l": "", "app": "2"})
+    out.append([subtrees(r), r.show(update_subtree(r, "x/y", "o/main")).message, sorted(r.files)])
+    split_subtree(r, "x/y", branch="out")
+    out.append(
+        [sorted(r.subjects("out")), list(r.tree("out")), update_subtree(r, "x/y", "o/main~")]
+    )
+    return _plain(out)
+
+
+def probe_subtree_refusals():
+    out = []
+    r = _grown({"d/a": "1"}, {"e": ""}, {"d/a": "2"})
+    out.append([r.subjects(split_subtree(r, "d")), r.tree(split_subtree(r, "d", "@~"))])
+    out.append(_try(lambda: add_subtree(r, "d", "@")))
+    out.append(_try(lambda: add_subtree(r, "e", "@")))
+    out.append(_try(lambda: update_subtree(r, "d", "@")))
+    out.append(_try(lambda: split_subtree(r, "e")))
+    out.append(_try(lambda: split_subtree(r, "d", branch="main")))
+    return _plain(out)
+
+
+def probe_stack_restack():
+    r, s = _stack()
+    _on_main(r, {"f": "1"})
+    return _plain([s.format(), s.restack(), s.format(), s.restack(), r.files, s.chain("z")])
+
+
+def probe_stack_edits():
+    out = []
+    r, s = _stack()
+    s.move("x", "z")
+    s.drop("y")
+    out.append([s.format(), s.restack(), r.subjects()])
+    out.append(_try(lambda: s.move("z", "x")))
+    out.append(_try(lambda: s.track("main", "z")))
+    out.append(_try(lambda: s.commits("y")))
+    return _plain(out)
+
+
+def probe_stack_landing():
+    out = []
+    r, s = _stack()
+    s.start("fresh")
+    r.switch("main")
+    r.merge("y")
+    r.record("clash", {"z": "other"})
+    out.append([s.prune(), s.format()])
+    out.append(_try(lambda: s.restack()))
+    out.append(r.subjects("x"))
+    return _plain(out)
+
+
+def probe_mail_text():
+    r = _grown({"a": "1\n"})
+    r.record("many words " * 7 + "\n\nFrom patch\n>---", {"a": "2"})
+    return _plain(series_files(r, "@^!", version=3, signoff=True))
+
+
+def probe_mail_cover():
+    out = []
+    r = _grown(*({"a": f"{n}\n"} for n in range(10)))
+    files = series_files(r, cover="Top\n\nWhy")
+    out.append([list(files)[:2], files["0000-cover.patch"]])
+    out.append(_try(lambda: series_files(r, "@..@")))
+    out.append(_try(lambda: series_files(r, version=0)))
+    return _plain(out)
+
+
+def probe_mail_reading():
+    out = []
+    text = "hi\nFrom patch\nFROM: A <a@q>\ndate: 2001-02-03\n"
+    text += "Subject: [PATCH v4 2/3] a\n\tb\n\n>---\n---\np\n"
+    out.append([read_mails(text), missing_patches(text)])
+    for old, new in (
+        ("date:", "day:"),
+        ("date: ", ""),
+        ("PATCH", "RFC"),
+        ("\n---", ""),
+        ("2/3", "4/3"),
+    ):
+        out.append(_try(lambda old=old, new=new: missing_patches(text.replace(old, new))))
+    out.append(_try(lambda: missing_patches(text + text.replace("2/3", "1/2"))))
+    out.append(_try(lambda: missing_patches(text, 1)))
+    return _plain(out)
+
+
+def probe_mail_applying():
+    out = []
+    text = format_series(_grown({"a": "1\n"}, {"a": None, "b": "1\n"}, {"b": None, "c": "x"}))
+    r = _grown({"a": "1\n"})
+    out.append([apply_series(r, text, check=True), r.subjects()])
+    apply_series(r, text, signoff=True)
+    out.append([r.files, r.show().author, r.show().message, r.show().committer.time])
+    return _plain(out)
+
+
+def probe_mail_misfits():
+    out = []
+    text = format_series(_grown({"a": _text("abc")}, {"a": _text("aBc")}), "@^!")
+    r = _grown({"a": _text("xbc")})
+    out.append(_try(lambda: apply_series(r, text)))
+    out.append([apply_series(r, text, fuzz=1), r.files])
+    out.append(_try(lambda: apply_series(_grown({"b": ""}), text)))
+    text = format_series(_grown({"a": "1\n"}, {"a": None}), "@^!")
+    out.append(_try(lambda: apply_series(_grown({"a": "1\n2\n"}), text)))
+    out.append(_try(lambda: format_series(_grown({"a": "x\0"}))))
+    return _plain(out)
+
+
+def probe_mail_replies():
+    out = []
+    text = format_series(_told("a\n\nbody", "b\n\nAcked-by: K"), cover="c")
+    replies = [(1, "ok\nReviewed-by: L \nCc: M"), (0, "Acked-by: K")]
+    out.append([(m.number, m.body) for m in read_mails(collect_trailers(text, replies))])
+    out.append(_try(lambda: collect_trailers(text, [(3, "")])))
+    return _plain(out)
+
+
+def probe_series_pairing():
+    out = []
+    r = _grown({"z": ""}, {"a": _text("abcd")}, {"b": "1"}, {"c": "2"})
+    r.detach("@~3")
+    r.record("moved", {"b": "1"})
+    r.record("like", {"a": _text("abcx")}, author=_KIM)
+    out.append(
+        [compare_series(r, "main", "@", 75), format_comparison(r, "main~3..main", "main~3..")]
+    )
+    out.append([row.sign for row in compare_series(r, "main", "@", 76)])
+    out.append(_try(lambda: compare_series(r, "@", "@", 0)))
+    return _plain(out)
+
+
+def probe_people_aliases():
+    out = []
+    p = People("# x\nKay <k@q> = kim <kim@q>, <old@q>\nLeo <lee@q>")
+    out.append([p.identity(i) for i in (_KIM, _LEE, "Jo <kim@q>", "Jo <OLD@q>")])
+    out.append(
+        p.authors(
+            _told(
+                "a\n\nCo-authored-by: nobody\nco-authored-by: J <old@q>\nCo-authored-by: K <k@q>"
+            ).show()
+        )
+    )
+    return _plain(out)
+
+
+def probe_query_logic():
+    out = []
+    r = _grown({"a": ""}, {"b": ""}, {"c": ""})
+    out.append(_hits(r, "S0 or s1 s2", "(s0 or s1) AND -s0", "NOT not s2", '"or"'))
+    out.append(_hits(r, "s1)", "(s1", "", "path:", 'a"', "x:y", "is:odd", "files:x"))
+    return _plain(out)
+
+
+def probe_query_content():
+    r = _grown({"a": _text("abc")}, {"a": None, "b": _text("abc")}, {"b": _text("aXc"), "c": "\0"})
+    return _plain(
+        _hits(
+            r,
+            "path:a",
+            "adds:X",
+            "adds:x",
+            "removes:b",
+            "files:2",
+            "lines:>=2",
+            "lines:<2",
+            "lines:=3",
+            "lines:0..2",
+        )
+    )
+
+
+def probe_query_metadata():
+    out = []
+    r = _grown({"a": ""}, {"b": ""}, {"c": ""})
+    r.tag("t", "@~", "note")
+    r.record("Feat!: x\n\nBug: Ab", {"d": ""})
+    out.append(
+        _hits(
+            r,
+            "author:KIM",
+            "kind:FEAT is:breaking",
+            "trailer:bug=a",
+            "trailer:bug=z",
+            "is:tagged or is:merge",
+            "in:t -is:root",
+            "after:now",
+            "before:now",
+        )
+    )
+    out.append(len(search(r, "s", "@~", limit=2)))
+    out.append(_try(lambda: search(r, "s", limit=-1)))
+    return _plain(out)
+
+
+def probe_line_tracking():
+    out = []
+    r = _grown(
+        {"a": _text("abcdef"), "z": "z"},
+        {"a": None, "z": None, "b": _text("bc") + "d \n" + _text("ef")},
+    )
+    out.append(
+        [
+            [track_lines(r, "a", n, "@~") for n in (1, 2, (2, 3), (3, 4), 6)],
+            track_lines(r, "z", 1, "@~"),
+        ]
+    )
+    out.append(track_lines(r, "a", (2, 6), "@~", whitespace="trailing"))
+    return _plain(out)
+
+
+def probe_line_lineage():
+    out = []
+    r = _grown(
+        {"a": _text("abcde")},
+        {"a": _text("abde")},
+        {"a": None, "b": _text("aXYde")},
+        {"b": _text("aXYdeZ")},
+    )
+    for lines in ((3, 4), 6, 1):
+        out.append([(c.commit.subject, *c[1:]) for c in line_history(r, "b", lines)])
+    return _plain(out)
+
+
+def probe_line_search():
+    out = []
+    r = _grown({"a": "one\r\nTwo\n", "b": "two"}, {"a": "Two\ntoo\n"})
+    out.append([changed_lines(r), changed_lines(r, "@~", "b")])
+    out.append([(c.subject, *rest) for c, *rest in grep_history(r, "t.o", paths="a")])
+    out.append(len(grep_history(r, "TWO", "@~", ignore_case=True)))
+    out.append(_try(lambda: grep_history(r, "(")))
+    return _plain(out)
+
+
+def probe_line_moves():
+    out = []
+    r = _grown(
+        {"a": _text("abcdefg"), "b": _text("qab")},
+        {"a": _text("defgabc"), "b": "q\n", "c": " a\nb\n"},
+    )
+    out.append([moved_blocks(r), moved_blocks(r, minimum=3), moved_blocks(r, "@~")])
+    out.append(_try(lambda: moved_blocks(r, minimum=0)))
+    return _plain(out)
+
+
+def probe_lost_files():
+    out = []
+    r = _grown({"a": "1", "b": "2"}, {"a": None, "b": None}, {"a": "3", "b": "4"}, {"a": None})
+    out.append(
+        [{p: c.subject for p, c in deleted_files(r).items()}, list(deleted_files(r, "@~2", "b"))]
+    )
+    out.append([revive(r, "./a").subject, r.tree(None)])
+    out.append(_try(lambda: revive(r, "a")))
+    out.append(_try(lambda: revive(r, "b")))
+    return _plain(out)
+
+
+def probe_ages_of_lines():
+    out = []
+    r = _grown(*({"a": _text("abcdef"[:n])} for n in range(1, 7)))
+    out.append([line_ages(r, "a", days=[1, 2]), line_ages(r, "a", "@~")])
+    out.append(_try(lambda: line_ages(r, "a", days=[2, 2])))
+    return _plain(out)
+
+
+def probe_churn_rows():
+    out = []
+    r = _grown(
+        {"a": _text("abc"), "d/e/x": "1"},
+        {"a": None, "d/b": _text("abd")},
+        {"d/e/x": "2", "t": "\0"},
+    )
+    out.append([churn(r), churn(r, depth=1), churn(r, paths="d/b", author="una")])
+    out.append(_try(lambda: churn(r, depth=0)))
+    return _plain(out)
+
+
+def probe_coupled_files():
+    out = []
+    r = _grown(
+        *({name: str(n) for name in names} for n, names in enumerate(["abc", "ab", "bc", "c"]))
+    )
+    out.append([co_changes(r), co_changes(r, minimum=1, largest=2)])
+    r.remove("b")
+    out.append([likely_forgotten(r), likely_forgotten(r, 51)])
+    return _plain(out)
+
+
+def probe_activity_periods():
+    out = []
+    r = _told("a")
+    r.record("b", {"b": ""}, when="2021-03-08")
+    out.append([activity(r), activity(r, period="week"), activity(r, grep="zz")])
+    r.record("c", {"c": ""}, when="2021-01-31")
+    out.append(activity(r, period="month"))
+    out.append(_try(lambda: activity(r, period="year")))
+    return _plain(out)
+
+
+def probe_people_statistics():
+    out = []
+    r = _grown(
+        {".vcpeople": "Kim <kim@q> = <lee@q>"},
+        *({"a": _text("abcdef"[:n])} for n in range(1, 7)),
+        {"b": "\0"},
+    )
+    out.append([contributors(r), line_shares(r), line_shares(r, "@~5", "a")])
+    out.append([key_people(r), key_people(r, percent=60)])
+    return _plain(out)
+
+
+def probe_text_layout():
+    out = []
+    out.append(
+        [
+            format_table(["count", "x", "y"], [(3, None, [1, 2]), (None, None, "z")]),
+            format_table(["a"], []),
+        ]
+    )
+    out.append(
+        [reflow("aa bb\ncc toolongword\n- dd ee ff\n\nx\n y", 7), sparkline([0, 1, 5, 10, 11, 35])]
+    )
+    out.append(_try(lambda: format_table(["a"], [()])))
+    out.append(_try(lambda: reflow("a", 0)))
+    out.append(_try(lambda: sparkline([-1])))
+    return _plain(out)
+
+
+def probe_notes_editing():
+    out = []
+    r = _grown({"a": ""}, {"b": ""}, {"c": ""})
+    n = Notes(r)
+    n.append("one ", "@~")
+    n.add("two")
+    out.append(_try(lambda: n.add("x")))
+    out.append(_try(lambda: n.remove("@~2")))
+    n.add("three", force=True)
+    n.add("zero", "@~2")
+    out.append(
+        [
+            n.carry(rewrite_history(r, keep_paths("b")).mapping),
+            n.prune(),
+            n.format(template="{author}"),
+        ]
+    )
+    out.append([n.remove(), n.get()])
+    return _plain(out)
+
+
+def probe_notes_merging():
+    out = []
+    r = _grown({"a": ""}, {"b": ""})
+    for strategy in ("refuse", "ours", "theirs", "join", "lines", "odd"):
+        a, b = Notes(r), Notes(r)
+        a.add("z\n\ny")
+        b.add("w", "@~")
+        b.add("y\nx")
+        out.append(_try(lambda a=a, b=b, strategy=strategy: a.merge(b, strategy)))
+        out.append([a.get(), a.get("@~")])
+    return _plain(out)
+
+
+def probe_view_editing():
+    out = []
+    r = _grown({"d/a.py": _text("abc"), "d/b.md": "", "d/c.py": "c", "e": ""})
+    v = SparseView(r, paths="*.py", root="d/")
+    v.files = {"a.py": _text("Abc"), "n.py": "n"}
+    r.record("up", {"d/a.py": _text("abC"), "e": "2"})
+    out.append([v.status(), v.refresh(), v.files])
+    out.append(_try(lambda: v.select("a.py")))
+    v.select([])
+    v.commit("mine", _KIM)
+    out.append([r.tree(), r.show().author.name, v.status()])
+    out.append(_try(lambda: v.commit("again")))
+    return _plain(out)
+
+
+def probe_view_refusals():
+    out = []
+    r = _grown({"a": _text("abc"), "b": "1"})
+    v, w = SparseView(r, paths="a"), SparseView(r, paths="b")
+    v.files["a"] += "d\n"
+    w.files["b"] = "2"
+    r.record("up", {"a": None, "z": _text("abc"), "b": "3"})
+    out.append(_try(lambda: v.refresh()))
+    out.append(_try(lambda: w.commit("x")))
+    w.files["q"] = ""
+    out.append(_try(lambda: w.refresh()))
     return _plain(out)

@@ -55,3 +55,15 @@ class RemoteError(VersionControlError):
 
 class CorruptError(VersionControlError):
     """A bundle or a delta is damaged or incomplete."""
+
+
+class ReviewError(VersionControlError):
+    """A review or a merge queue does not allow the request."""
+
+
+class PolicyError(VersionControlError):
+    """A branch policy refuses an update. `violations` lists the reasons."""
+
+    def __init__(self, violations):
+        self.violations = violations
+        super().__init__("refused: " + ", ".join(found.rule for found in violations))

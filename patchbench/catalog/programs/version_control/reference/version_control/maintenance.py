@@ -25,7 +25,7 @@ def storage(repo):
 
 def _live_roots(repo):
     roots = repo.refs.tips() + list(repo.index.values())
-    for holder in (*repo.saved, repo.pending, repo.search):
+    for holder in (*repo.saved, *repo.holders, repo.pending, repo.search):
         if holder is not None:
             roots.extend(holder.roots())
     return roots

@@ -61,6 +61,7 @@ class Repository:
         self.index = {}
         self.unmerged = {}
         self.saved = []
+        self.holders = []
         self.peers = {}
         self.pending = None
         self.search = None

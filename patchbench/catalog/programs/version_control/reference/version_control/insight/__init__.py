@@ -1,0 +1,1 @@
+"""Searches, statistics, notes and views."""

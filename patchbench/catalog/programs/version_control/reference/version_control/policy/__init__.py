@@ -1,0 +1,1 @@
+"""Rules for messages, file contents and branches."""

@@ -1,0 +1,1 @@
+"""Versions, changelogs and releases."""

@@ -1,0 +1,1 @@
+"""Code review: owners, comments, votes and the merge queue."""

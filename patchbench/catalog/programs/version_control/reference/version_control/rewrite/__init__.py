@@ -1,0 +1,1 @@
+"""Features that rebuild history."""

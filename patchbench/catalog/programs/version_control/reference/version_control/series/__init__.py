@@ -1,0 +1,1 @@
+"""Patch series: writing, reading and comparing them."""
