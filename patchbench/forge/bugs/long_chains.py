@@ -1,38 +1,22 @@
-"""Builds the chains that make hard tasks: quiet bugs in many files, behind one that shows.
+"""Builds the chains that make hard tasks: bugs in many files, behind one that shows.
 
-Each rule answers what a strong model does. It reads the file of the first bug, and as much else as
-it can, and it sees code that is plainly wrong or that its own error message contradicts.
+A strong model finds nearly every bug in the code that it reads, however quiet. So the later bugs
+are scattered over more code than it can read, and nothing that it is shown points to them.
 """
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import combinations
 
-from patchbench.forge.bugs.mutations import Mutation, chance
+from patchbench.forge.bugs.mutations import chance
 from patchbench.forge.bugs.screening import Caught
 from patchbench.forge.bugs.target import TargetProject
 from patchbench.forge.reports.symptoms import is_named
 from patchbench.verdict import Checks, Verdict
 
-# What is missing, or wrong only at an edge, is read over more often than what is plainly wrong.
-QUIET_KINDS = {
-    "dropped_guard", "dropped_condition", "dropped_call", "dropped_argument", "missed_update",
-    "wrong_boundary", "truthiness_for_none", "off_by_one", "stale_state", "shared_state",
-    "early_update", "conditional_update", "disagreeing_unit", "disagreeing_ownership",
-    "disagreeing_error",
-}  # fmt: skip
 _FOLLOWERS = 6
 _ALIKE = 2  # bugs of a chain in one file, or of one kind
 _MOST_CHAINS = 4  # that one bug is tried in
-_THEN_RAISES = re.compile(r".*:\n\s*raise\b")
-
-
-def is_quiet(mutation: Mutation, sources: Mapping[str, str]) -> bool:
-    """Whether it is of a quiet kind, and no error message on the next line says what is right."""
-    text, edit = sources[mutation.path], mutation.edit
-    whole_lines = not edit.text and text[edit.end - 1] == "\n"
-    return mutation.kind in QUIET_KINDS and (whole_lines or not _THEN_RAISES.match(text, edit.end))
 
 
 class LongChains:
@@ -46,15 +30,11 @@ class LongChains:
         self._uses: Counter[Caught] = Counter()
         self._triples: set[frozenset[Caught]] = set()  # Two chains never share three bugs.
 
-    def may_follow(self, bug: Caught) -> bool:
-        named = is_named(bug.mutation.function, Verdict("graded", Checks(bug.failing)))
-        return is_quiet(bug.mutation, self._target.project.reference) and not named
-
     def completed_by(self, bug: Caught) -> Iterator[tuple[Caught, ...]]:
         """Take in a bug, and yield the chains that there are now enough bugs for."""
         split = self._target.split_of(bug.mutation.place)
         leaders, followers, grown = self._leaders[split], self._followers[split], []
-        if self.may_follow(bug):
+        if not is_named(bug.mutation.function, Verdict("graded", Checks(bug.failing))):
             followers.append(bug)
             grown = [leader for leader in leaders if _hides(leader, bug)]
             for leader in grown:

@@ -15,10 +15,9 @@ from patchbench.errors import UnsoundTaskError
 from patchbench.forge.bugs.codebase import Codebase
 from patchbench.forge.bugs.fairness import Fairness, Rivals
 from patchbench.forge.bugs.finding import blends_in, find_mutations
-from patchbench.forge.bugs.long_chains import LongChains, is_quiet
-from patchbench.forge.bugs.mutations import Mutation, chance, shuffled
+from patchbench.forge.bugs.long_chains import LongChains
+from patchbench.forge.bugs.mutations import Mutation, shuffled
 from patchbench.forge.bugs.proposals import Proposal, propose
-from patchbench.forge.bugs.reach import is_large
 from patchbench.forge.bugs.screening import Caught, Screener
 from patchbench.forge.bugs.spread import (
     EASY,
@@ -42,7 +41,6 @@ from patchbench.tasks.task import Task
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Facts = dict[str, Any]  # what the journal says of a run
-_LOUD_TRIED_EARLY = 0.25  # Hard tasks need six quiet bugs for each one that may be loud.
 
 
 class _Candidate(NamedTuple):
@@ -166,11 +164,9 @@ class BugPlanter:
             and blends_in(mutation, self._codebase)
         ]
 
-        def turn(mutation: Mutation) -> tuple[int, bool, bool]:
+        def turn(mutation: Mutation) -> tuple[int, bool]:
             cost = self._screener.cost(mutation) if target.project.lock else 0
-            spare = target.only_hard and not is_quiet(mutation, target.project.reference)
-            spare = spare and chance(self._seed, "loud", mutation.key) > _LOUD_TRIED_EARLY
-            return cost, spare, not self._reproducer.reaches(mutation.place)
+            return cost, not self._reproducer.reaches(mutation.place)
 
         return sorted(shuffled(mutations, self._seed), key=turn)
 
@@ -204,7 +200,7 @@ class BugPlanter:
         """One that the examples run through but do not show waits until there are no others."""
         last = []
         target, seed = self._target, self._seed
-        large = is_large(target.project.reference.values())
+        large = target.may_be_hard
         long_chains = LongChains(target, seed) if large else None
         thrifty = large or target.project.lock is not None  # Trying a bug is slow there.
         proposals = propose(self._caught(), target.split_of, seed, thrifty, long_chains)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from patchbench.forge.bugs.long_chains import QUIET_KINDS, LongChains
+from patchbench.forge.bugs.long_chains import LongChains
 from patchbench.forge.bugs.mutations import Mutation, chance
 from patchbench.forge.bugs.screening import Caught
 from patchbench.forge.reports.symptoms import UNSEEN_IF_HARD, is_named
@@ -14,6 +14,13 @@ _ALONE = 0.6  # the share of bugs that make a task of their own at once
 _FOLLOWERS = 4  # that a chain gets, if there are so many
 _MOST_CHAINS = 4  # that one bug is tried in
 _QUIET_FOLLOWERS = (2, 2, 1, 0, 0)  # that a chain needs, round by round
+# What is missing, or wrong only at an edge, is read over more often than what is plainly wrong.
+_QUIET_KINDS = {
+    "dropped_guard", "dropped_condition", "dropped_call", "dropped_argument", "missed_update",
+    "wrong_boundary", "truthiness_for_none", "off_by_one", "stale_state", "shared_state",
+    "early_update", "conditional_update", "disagreeing_unit", "disagreeing_ownership",
+    "disagreeing_error",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -52,15 +59,13 @@ def propose(
 
     If `thrifty`, bugs that wait are paired at once. Without pairs, a project whose failures name
     most places would try thirty bugs for each task that the cap on easy ones lets through.
-    `long_chains` have the first call on the bugs that can follow in them.
+    With `long_chains`, the short ones wait until every bug has been tried.
     """
     pools: dict[str, list[Caught]] = defaultdict(list)
     unpaired: dict[str, list[Caught]] = defaultdict(list)
     chains, later = _Chains(seed), []
     for number, bug in enumerate(caught):
-        if number and long_chains and long_chains.may_follow(bug):
-            later.append(bug)
-        elif not number or bug.mutation.request or chance(seed, "alone", bug.mutation.key) < _ALONE:
+        if not number or bug.mutation.request or chance(seed, "alone", bug.mutation.key) < _ALONE:
             yield Proposal((bug,))
         else:
             later.append(bug)
@@ -139,7 +144,7 @@ def _loudness(bug: Caught, leader: Caught) -> int:
     """How likely it is to be noticed by someone who is only after the leader."""
     mutation = bug.mutation
     named = is_named(mutation.function, Verdict("graded", Checks(bug.failing)))
-    return (mutation.kind not in QUIET_KINDS) + (mutation.path == leader.mutation.path) + named
+    return (mutation.kind not in _QUIET_KINDS) + (mutation.path == leader.mutation.path) + named
 
 
 def _apart(a: Caught, b: Caught) -> bool:

@@ -40,6 +40,10 @@ class TargetProject:
     def reach(self) -> Reach:
         return Reach(self.project, self.record)
 
+    @property
+    def may_be_hard(self) -> bool:
+        return self.reach.is_wide(self.record.checks.visible)
+
 
 @dataclass
 class Tally:

@@ -8,7 +8,6 @@ from itertools import compress
 from patchbench.building.recording import build_task
 from patchbench.errors import UnsoundTaskError
 from patchbench.forge.bugs.fairness import Fairness
-from patchbench.forge.bugs.long_chains import is_quiet
 from patchbench.forge.bugs.mutations import chance
 from patchbench.forge.bugs.proposals import Proposal
 from patchbench.forge.bugs.screening import Caught, Screener, unsound
@@ -41,12 +40,9 @@ class Draft:
 
     def level(self, baseline: Verdict | None = None) -> str:
         """With no baseline, what screening showed stands in. It can only be too high."""
-        named, mutations = self.named(baseline), self.proposal.mutations
-        unseen = sum(
-            is_quiet(m, self.target.project.reference) and m.path != mutations[0].path
-            for m, is_named in zip(mutations, named, strict=True)
-            if self.masked and not is_named
-        )
+        named, paths = self.named(baseline), [m.path for m in self.proposal.mutations]
+        unnamed = [path for path, is_named in zip(paths, named, strict=True) if not is_named]
+        unseen = sum(path != paths[0] for path in unnamed) if self.masked else 0
         failing = baseline.failing.visible if baseline else self.proposal.bugs[0].likely_failing
         return symptoms.difficulty(named, unseen, self.target.reach.is_wide(failing))
 

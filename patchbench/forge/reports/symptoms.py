@@ -42,7 +42,7 @@ def _words(text: str) -> str:
 def difficulty(named: Sequence[bool], unseen: int, wide: bool) -> str:
     """`named`: for each bug, whether the failures name it.
 
-    `unseen` counts the masked bugs that are quiet, unnamed, and not in the file of the first.
+    `unseen` counts the masked bugs that are unnamed, and not in the file of the first.
     `wide`: the failing tests run more code than an agent can read for free.
     """
     if unseen >= UNSEEN_IF_HARD and wide:
