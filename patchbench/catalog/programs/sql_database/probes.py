@@ -1,5 +1,6 @@
 from datetime import date, datetime
 
+import sql_database as sq
 from sql_database import ConstraintError, Database, ParseError, SqlError
 
 _COMPANY = """
@@ -1304,3 +1305,885 @@ def probe_dump():
         CREATE UNIQUE INDEX one ON bare (x)"""
     )
     return [db.dump(), db.dump(data=False), Database.restore(db.dump()).dump() == db.dump()]
+
+
+_SHOP = """
+CREATE TABLE who (id INT PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, mail TEXT, v INT DEFAULT 4);
+CREATE TABLE item (code TEXT PRIMARY KEY, title TEXT, body TEXT);
+CREATE TABLE buy (id INT PRIMARY KEY AUTOINCREMENT, who INT REFERENCES who ON DELETE CASCADE,
+    item TEXT REFERENCES item, n INT, day DATE);
+CREATE INDEX by_who ON buy (who);
+CREATE VIEW big AS SELECT id, n FROM buy WHERE n > 2;
+INSERT INTO who VALUES (1, 'Åsa', 'asa@a.se', 1), (2, 'b%b', 'bob', NULL), (3, 'a sa', NULL, 7);
+INSERT INTO item VALUES ('t', 'Green teas', 'Tea of the hills: green, mild and green again!'),
+    ('c', 'Tea cups', 'Two glasses for tea'), ('p', 'Dishes', NULL);
+INSERT INTO buy VALUES (1, 2, 't', 4, '2023-01-31'), (2, 1, 'c', -3, '2023-04-01'),
+    (3, 2, 'c', 4, NULL), (4, NULL, 't', 40, '2023-01-02'), (5, 1, 't', NULL, '2024-01-02');
+"""
+
+
+def _shop(script=""):
+    return Database.restore(_SHOP + script)
+
+
+def _all(db, table):
+    return _try(db.query, "SELECT * FROM " + table)
+
+
+def _found(table, column, *lookups):
+    db = _shop()
+    query = sq.Select(table).columns(column)
+    return [_try(lambda one=one: query.where(**one).run(db).column()) for one in lookups]
+
+
+def _briefs(changes):
+    return [(*change.brief(), change.columns) for change in changes]
+
+
+def _keys(records):
+    return [record.key for record in records]
+
+
+def _step(db, feed, sql):
+    db.execute_script(sql)
+    return feed.poll()
+
+
+def _searches(*queries, **options):
+    index = sq.SearchIndex(_shop(), "item", {"title": 2.5, "body": 1})
+    return [_try(index.search, query, **options) for query in queries]
+
+
+def _policy():
+    policy = sq.Policy(_shop())
+    policy.add_role("buyer")
+    policy.add_role("staff", includes=["buyer"])
+    policy.allow("buyer", "buy", "all", where="who = :me")
+    policy.allow("buyer", "who")
+    return policy
+
+
+def _upgraded(before, after, **options):
+    db = Database.restore(before)
+    return [_try(sq.upgrade_schema, db, Database.restore(after), **options), db.dump()]
+
+
+def probe_lookup_comparisons():
+    return _found(
+        "buy",
+        "id",
+        {"n__lt": 4},
+        {"n__le": 4},
+        {"n__gt": 4},
+        {"n__ne": 4},
+        {"n": None},
+        {"n__null": True},
+        {"n__range": (None, 40)},
+        {"n__range": (4, None)},
+        {"n__in": (None, -3)},
+        {"n__in": [40]},
+    )
+
+
+def probe_lookup_text():
+    return _found(
+        "who",
+        "id",
+        {"name__contains": "%"},
+        {"name__iendswith": "SA"},
+        {"name__startswith": "A"},
+        {"name__upper__length__gt": 3},
+        {"name__odd": 1},
+        {"name": b"x"},
+    )
+
+
+def probe_lookup_dates():
+    return _found(
+        "buy",
+        "id",
+        {"day__year": 2023, "day__quarter": 1},
+        {"day__weekday__in": [1, 6]},
+        {"who__in": sq.Select("who").columns("id").where(v=1)},
+    )
+
+
+def probe_builder_arithmetic():
+    n = sq.col("n")
+    query = sq.Select("buy").columns(
+        n - 1, 9 / n, 9 % n, -n * 2, (n != 4) | (n > 9), (n / 8.0).cast("INT")
+    )
+    return query.take(2).rows(_shop())
+
+
+def probe_builder_joins():
+    db = _shop()
+    left = sq.Select("who", "w").join("buy", on=sq.col("w.id") == sq.col("who"), kind="full")
+    using = sq.Select("big").join(sq.Select("who"), using="id").columns("source.*")
+    return [
+        left.columns("w.id", "buy.id").rows(db),
+        using.rows(db),
+        _try(left.join, "item"),
+        _try(left.join, "item", using="a", kind="x"),
+    ]
+
+
+def probe_builder_groups():
+    count = sq.fn("count", sq.col("n"), distinct=True)
+    query = sq.Select("buy").columns(
+        "item",
+        count.named("c"),
+        s=sq.fn("sum", sq.col("n")).filter(sq.col("n") > 0).filter(sq.col("id") < 4),
+    )
+    return (
+        query.group_by("item")
+        .having(count > 1)
+        .order_by("id")
+        .order_by("item")
+        .run(_shop())
+        .dicts()
+    )
+
+
+def probe_builder_windows():
+    total = sq.fn("sum", sq.col("id"))
+    frames = [total.over(order_by="-id", rows=rows) for rows in [(None, -1), (0, 2), None]]
+    return sq.Select("buy").columns(*frames, total.over(partition_by=["item"])).rows(_shop())
+
+
+def probe_builder_slices_and_sets():
+    db = _shop()
+    n = sq.Select("buy").columns("n").order_by(sq.col("n").desc(nulls_first=True))
+    queries = [
+        n.skip(1).take(3).skip(1),
+        n.take(1).skip(2),
+        n.distinct(),
+        n.minus(n.take(3), keep_all=True),
+        n.intersect(n.skip(3)),
+        n.take(2).union(n.take(3)),
+    ]
+    return [query.run(db).column() for query in queries] + [n.count(db), _try(n.take, -1)]
+
+
+def probe_builder_choices():
+    own = sq.Select("buy").where(who=sq.col("w.id"), n__lt=0)
+    label = sq.case(
+        (sq.exists(own), sq.raw("name || ?", "'s")), otherwise=sq.case(otherwise=sq.val(0))
+    )
+    query = sq.Select("who", "w").columns(
+        label, sq.any_of(), sq.all_of(), sq.col("v").between(1, 6)
+    )
+    return [query.rows(_shop()), _try(sq.raw, "? + ?", 1), _try(sq.raw, "1 2")]
+
+
+def probe_builder_inserts():
+    db = _shop()
+    insert = (
+        sq.Insert("who").values({"name": "b%b", "v": 2}).values(name="new").returning("name", "v")
+    )
+    forms = [
+        insert.skip_conflicts(),
+        insert.upsert("name"),
+        insert.upsert(["name"], v=sq.col("v") * 3),
+        sq.Insert("who"),
+        sq.Insert("who").from_query(["v"], sq.Select("big").columns("n")),
+    ]
+    return [_try(lambda form=form: form.run(db).rows) for form in forms] + [
+        db.scalar("SELECT sum(v) FROM who")
+    ]
+
+
+def probe_builder_updates():
+    db = _shop()
+    sq.Update("who").set(v=0, mail="m").reset("v").exclude(v=1, name="x").run(db)
+    gone = sq.Delete("buy").where(item="t").exclude(n=4).returning("id").run(db)
+    return [_all(db, "who"), gone.rows, _try(sq.Update("who").sql)]
+
+
+def probe_session_finding():
+    s = sq.Session(_shop())
+    s.get("buy", 4)["n"] = -9
+    s.delete(s.get("buy", "3"))
+    return [
+        _keys(s.find("buy", order_by=["n"])),
+        _keys(s.find("buy", n=40)),
+        s.get("buy", 3),
+        s.get("buy", 8),
+        _try(s.one, "buy"),
+        s.one("who", v=7).key,
+        _try(s.get, "buy", (1, 2)),
+        _keys(s.pending()),
+    ]
+
+
+def probe_session_record_states():
+    s = sq.Session(_shop())
+    old, new = s.get("who", 1), s.add("who", v="3")
+    old.update(v=1, mail=None, id=1)
+    seen = [old.changes(), new.changes(), new.key, new.to_dict(), _try(old.update, id=2)]
+    s.delete(new)
+    return seen + [new.state, new.dirty, _try(new.update, v=1), _try(s.delete, new), s.commit()]
+
+
+def probe_session_links():
+    db = _shop()
+    with sq.Session(db) as s:
+        buy, who = s.add("buy", item="z"), s.add("who")
+        s.add("item", code="z")
+        s.link(buy, who)
+        s.link(s.get("buy", 3), who, via="who")
+        s.link(s.get("buy", 1), s.get("who", 3))
+        s.unlink(s.get("buy", 2), "item")
+        seen = _keys(s.children(who, "buy"))
+    return [seen, db.query("SELECT id, who, item FROM buy")]
+
+
+def probe_session_relations():
+    s = sq.Session(_shop())
+    who = s.get("who", 1)
+    return [
+        _keys(s.related(who, "item", through="buy")),
+        _keys(s.children(who, "buy", order_by="-day")),
+        s.parent(s.get("buy", 4), "who"),
+        _try(s.parent, who, "item"),
+    ]
+
+
+def probe_session_tree():
+    db = Database.restore("CREATE TABLE n (k INT PRIMARY KEY, up INT REFERENCES n)")
+    db.execute("INSERT INTO n VALUES (1, 4), (2, 1), (3, 1), (4, 2), (5, 3)")
+    s = sq.Session(db)
+    seen = [_keys(s.ancestors(s.get("n", 5))), _keys(s.descendants(s.get("n", 1)))]
+    s.delete(s.get("n", 3))
+    s.delete(s.get("n", 5))
+    return seen + [s.commit(), _all(db, "n")]
+
+
+def probe_session_staleness():
+    seen = []
+    for versions in (None, {"who": "v"}):
+        for change in ("UPDATE who SET mail = 'x'", "UPDATE who SET v = 9", "DELETE FROM who"):
+            db = _shop()
+            s = sq.Session(db, versions=versions)
+            s.get("who", 2)["mail"] = "y"
+            s.add("who")
+            db.execute(change)
+            seen.append(
+                [_try(lambda s=s: s.commit()["update"]), db.scalar("SELECT sum(v) FROM who")]
+            )
+    return seen
+
+
+def probe_session_failure_and_cascade():
+    s = sq.Session(_shop())
+    buy, twin = s.get("buy", 1), s.add("who", name="a sa")
+    seen = [_try(s.commit), twin.state]
+    s.rollback()
+    s.delete(s.get("who", 2))
+    return seen + [s.commit(), twin.state, buy.state]
+
+
+def probe_schema_comparison():
+    wanted = _shop(
+        "DROP VIEW big; DROP INDEX by_who; ALTER TABLE buy DROP day; CREATE TABLE x (a "
+        "INT); ALTER TABLE who ALTER v TYPE REAL; ALTER TABLE who ALTER v DROP DEFAULT"
+    )
+    return [sq.compare_schemas(_shop(), wanted), sq.compare_schemas(wanted, _shop())]
+
+
+def probe_upgrade_columns():
+    return _upgraded(
+        "CREATE TABLE a (x INT NOT NULL, y TEXT); INSERT INTO a VALUES (1, NULL)",
+        "CREATE TABLE a (x TEXT, y TEXT NOT NULL DEFAULT 'q', z INT NOT NULL DEFAULT 2)",
+    )
+
+
+def probe_upgrade_renames():
+    return _upgraded(
+        "CREATE TABLE a (x INT); CREATE VIEW v AS SELECT x FROM a",
+        "CREATE TABLE b (y INT); CREATE INDEX i ON b (y); CREATE TABLE c (n INT "
+        "AUTOINCREMENT(4)); CREATE VIEW v AS SELECT y FROM b",
+        renames={"a": "b", "b.x": "y"},
+    )
+
+
+def probe_upgrade_losses():
+    pairs = [
+        ("VARCHAR(2)", "VARCHAR(3)"),
+        ("TEXT", "VARCHAR(9)"),
+        ("REAL", "INT"),
+        ("INT", "REAL"),
+        ("INT", "INT CHECK (x > 0)"),
+    ]
+    return [
+        _upgraded(f"CREATE TABLE a (x {old})", f"CREATE TABLE a (x {new})")[0] for old, new in pairs
+    ]
+
+
+def probe_upgrade_drops():
+    before = "CREATE TABLE a (x INT UNIQUE, y INT); CREATE TABLE b (x INT REFERENCES a (x))"
+    return [
+        _upgraded(before, "", allow_loss=True),
+        _upgraded(before, "CREATE TABLE a (x INT UNIQUE)", allow_loss=True, dry_run=True),
+    ]
+
+
+def probe_migrator_moves():
+    db = Database.restore("CREATE TABLE log (n INT)")
+    m = sq.Migrator(db, table="Done")
+    for n in (4, 1, 7):
+        m.add(
+            n,
+            f"INSERT INTO log VALUES ({n})",
+            lambda db, n=n: db.execute("INSERT INTO log VALUES (?)", [-n]),
+        )
+    return [
+        m.version,
+        m.migrate(4),
+        m.status(),
+        m.plan(),
+        m.migrate(0),
+        _try(m.plan, 2),
+        _all(db, "log"),
+        db.tables(),
+    ]
+
+
+def probe_migrator_refusals():
+    db = Database()
+    m = sq.Migrator(db).add(2, "VALUES ('a')").add(3, lambda db: None)
+    m.migrate()
+    other = sq.Migrator(db).add(1, "").add(2, "VALUES ('A')")
+    return [
+        other.status(),
+        _try(other.plan),
+        _try(m.plan, 2),
+        _try(m.add, 2, ""),
+        _try(m.add, 0, ""),
+        _try(m.add(1, "").plan),
+        m.plan(allow_skipped=True),
+    ]
+
+
+def probe_diff_of_tables():
+    wanted = _shop("DELETE FROM who WHERE id = 1; UPDATE buy SET n = 1 WHERE id = 4")
+    return [
+        _briefs(sq.diff_tables(_shop(), wanted, ignore="day")),
+        _briefs(sq.diff_tables(_shop(), wanted, "buy", where="n = 1")),
+        _try(sq.diff_tables, _shop(), wanted, ignore="code"),
+        _try(sq.diff_tables, _shop("ALTER TABLE who DROP v"), wanted),
+    ]
+
+
+def probe_sync_options():
+    wanted = _shop(
+        "DELETE FROM who WHERE id = 2; UPDATE buy SET n = 0; INSERT INTO who (v) VALUES (1)"
+    )
+    return [
+        sq.count_changes(sq.sync_tables(_shop(), wanted, **options))
+        for options in ({}, {"update": False}, {"delete": False}, {"ignore": ["n"]})
+    ]
+
+
+def probe_patch_conflicts():
+    changes = sq.diff_tables(_shop(), _shop("UPDATE who SET v = 0"))
+    seen = []
+    for rule in ("fail", "skip", "overwrite", "ask"):
+        db = _shop("DELETE FROM who WHERE id = 1; UPDATE who SET v = 5, mail = 'm' WHERE id = 2")
+        seen.append(
+            [
+                _try(lambda db=db, rule=rule: len(sq.apply_changes(db, changes, on_conflict=rule))),
+                db.query("SELECT mail, v FROM who"),
+            ]
+        )
+    return seen
+
+
+def probe_changes_compacted():
+    db = _shop()
+    feed = sq.Feed(db, "who")
+    _step(db, feed, "UPDATE who SET v = 7; INSERT INTO who (v) VALUES (0)")
+    _step(db, feed, "UPDATE who SET v = 1 WHERE id = 1; DELETE FROM who WHERE id IN (2, 4)")
+    return [
+        [(c.before, c.after) for c in sq.compact_changes(feed.since(0))],
+        [c.brief() for c in sq.invert_changes(feed.since(1))],
+    ]
+
+
+def probe_merge_preferences():
+    seen = []
+    for prefer in (None, "ours", "theirs"):
+        ours = _shop("UPDATE buy SET n = 5 WHERE id < 3; DELETE FROM buy WHERE id = 4")
+        theirs = _shop("UPDATE buy SET n = 6, who = 3 WHERE id IN (1, 4, 5)")
+        merge = sq.merge_databases(_shop(), ours, theirs, prefer=prefer)
+        seen.append([merge.applied, len(merge.changes), ours.query("SELECT who, n FROM buy")])
+    return [seen, merge.conflicts]
+
+
+def probe_merge_counters():
+    add = "INSERT INTO who (id) VALUES (8);"
+    ours, theirs = (
+        _shop(add + "UPDATE who SET v = 10"),
+        _shop(
+            add
+            + (
+                "UPDATE who SET v = 10, mail = 'z' WHERE id < 9; UPDATE who "
+                "SET mail = NULL WHERE id = 8"
+            )
+        ),
+    )
+    merge = sq.merge_databases(_shop(), ours, theirs, "who", counters=["v"])
+    return [
+        merge.conflicts,
+        _all(ours, "who"),
+        _try(sq.merge_databases, ours, ours, ours, prefer="x"),
+    ]
+
+
+def probe_feed_history():
+    db = _shop()
+    feed = sq.Feed(db, ["item", "who"], keep=2)
+    for n in (1, 2, 3):
+        _step(db, feed, f"DELETE FROM who WHERE id = {n}")
+    return [
+        feed.oldest,
+        feed.position,
+        _briefs(feed.since(1, until=2)),
+        feed.rows_at("who", 1),
+        _try(feed.since, 0),
+        _try(feed.since, 4),
+        _try(feed.rows_at, "buy", 3),
+    ]
+
+
+def probe_feed_readers():
+    db = _shop()
+    feed = sq.Feed(db)
+    feed.subscribe("a", tables="buy")
+    _step(db, feed, "DELETE FROM who WHERE id = 1")
+    feed.subscribe("b", kinds=["update"])
+    _step(db, feed, "UPDATE who SET v = 7; DELETE FROM buy WHERE id = 1")
+    seen = [
+        [c.key for c in feed.read("a", batches=1)],
+        _briefs(feed.read("b")),
+        feed.trim(),
+        _try(feed.subscribe, "a"),
+    ]
+    feed.unsubscribe("a")
+    return seen + [feed.trim(), feed.oldest, _try(feed.read, "a")]
+
+
+def probe_replica_moves():
+    db = _shop()
+    replica = sq.Replica(sq.Feed(db), delay=1)
+    seen = []
+    for sql in ("DELETE FROM who WHERE id = 2", "UPDATE buy SET n = 0"):
+        db.execute(sql)
+        seen.append([replica.pull(), replica.lag])
+    return seen + [
+        replica.move_to(2),
+        replica.pull(),
+        replica.move_to(0),
+        replica.db.query("SELECT id, n FROM buy"),
+        replica.db.indexes("buy"),
+    ]
+
+
+def probe_replica_drift():
+    db = _shop()
+    replica = sq.Replica(sq.Feed(db, "who"))
+    replica.db.execute("UPDATE who SET v = 1")
+    db.execute("UPDATE who SET v = 2 WHERE id = 3")
+    return [
+        _briefs(replica.drift()),
+        _try(replica.pull),
+        replica.position,
+        replica.reload(),
+        _all(replica.db, "who"),
+        _try(sq.Replica, sq.Feed(db, "buy")),
+    ]
+
+
+def probe_subsets():
+    parts = [
+        sq.extract_subset(_shop(), {"item": "code = 'c'"}, **options)
+        for options in ({}, {"depth": 0}, {"skip": "buy"})
+    ]
+    parts.append(sq.extract_subset(_shop(), {"buy": "id = 4", "who": "id = 2"}, depth=1))
+    return [
+        [part.execute("SELECT * FROM " + name).column() for name in part.tables()] for part in parts
+    ]
+
+
+def probe_summary_refresh():
+    db = _shop()
+    summary = sq.Summary(db, "s", "buy", "who", {"c": "count:n", "m": "median:n"}, where="id <> 3")
+    db.execute("UPDATE buy SET day = NULL")
+    seen = [_all(db, "s"), summary.stale]
+    db.execute_script("UPDATE buy SET who = 3 WHERE id = 1; UPDATE buy SET n = 1 WHERE id = 4")
+    return seen + [summary.stale, summary.refresh(), summary.stale, _all(db, "s")]
+
+
+def probe_summary_definition():
+    db = _shop()
+    summary = sq.Summary(db, "s", "buy", ["item", "who"], {"d": "max:day", "k": "sum:distinct:n"})
+    db.execute("DELETE FROM s WHERE who = 1")
+    bad = [
+        ("who", {}),
+        ([], {"c": "count"}),
+        ("who", {"who": "count"}),
+        ("who", {"c": "upper:item"}),
+        ("who", {"c": "min"}),
+        ("who", {"c": "min:x"}),
+    ]
+    return [
+        [c["type"] for c in db.describe("s")],
+        summary.rebuild(),
+        db.query("SELECT item, who, k FROM s"),
+        [_try(sq.Summary, db, "x", "buy", *one) for one in bad],
+    ]
+
+
+def probe_pages_forward():
+    db = _shop()
+    return [
+        [[row[0] for row in page.rows] for page in sq.Paginator(db, "buy", order, size=2).pages()]
+        for order in ("n", "-day", ["-item", "who"], "-id")
+    ]
+
+
+def probe_pages_backward():
+    pager = sq.Paginator(_shop(), "buy", ["who", "-n"], size=2)
+    pages = [pager.last()]
+    while pages[-1].previous:
+        pages.append(pager.page(pages[-1].previous))
+    return [
+        [([row[0] for row in page.rows], page.next is None) for page in pages],
+        pager.page_count(),
+    ]
+
+
+def probe_page_cursors():
+    db = _shop()
+    pager = sq.Paginator(db, "big", size=2, key="id")
+    cursor = pager.page().next
+    db.execute("DELETE FROM buy WHERE id = 4")
+    return [
+        pager.page(cursor).rows,
+        pager.page_count(),
+        pager.last().columns,
+        _try(pager.page, "00"),
+        _try(sq.Paginator(db, "buy", "n").page, cursor),
+        _try(sq.Paginator, db, "big"),
+    ]
+
+
+def probe_pivot_grid():
+    result = sq.pivot(_shop(), "buy", "item", "who", "avg:n", fill="-", totals=True)
+    return [result.columns, result.rows]
+
+
+def probe_pivot_chosen_values():
+    result = sq.pivot(
+        _shop(),
+        "buy",
+        ["who", "n"],
+        "item",
+        "count",
+        values=["t", "p", "t"],
+        where="id > 1",
+        totals=True,
+    )
+    return [
+        result.columns,
+        result.rows,
+        _try(sq.pivot, _shop(), "buy", "n", "item", "count", values=["n"]),
+    ]
+
+
+def probe_unpivot():
+    result = sq.unpivot(
+        _shop(), "who", ["id"], columns=["v", "mail"], names=("k", "x"), keep_nulls=True
+    )
+    return [result.columns, result.rows, sq.unpivot(_shop(), sq.Select("who").skip(2), "id").rows]
+
+
+def probe_rollup():
+    result = sq.rollup(_shop(), "buy", ["item", "who"], {"s": "sum:n"})
+    return [result.columns, result.rows]
+
+
+def probe_report_text():
+    result = _shop().execute("SELECT item, n, day FROM buy ORDER BY 1")
+    return sq.Report(
+        result,
+        headings={"n": "Amount"},
+        formats={"n": "accounting", "day": "date:MM/YY"},
+        totals=["n"],
+        merge="item",
+        null="?",
+    ).text(gap=1)
+
+
+def probe_report_markdown():
+    result = _shop().execute("SELECT v / 8.0 s, v > 1 f, name || '|\n' t, mail FROM who")
+    return sq.Report(
+        result, formats={"s": "percent:1", "f": "flag:on/", "mail": "cut:3"}, totals="s"
+    ).markdown()
+
+
+def probe_report_refusals():
+    result = Database().execute("SELECT 1234.56 a")
+    formats = ["number:1", "date:YY", "flag:a/b", "cut:0", "number:"]
+    return [
+        _try(lambda one=one: sq.Report(result, formats={"a": one}).cells()) for one in formats
+    ] + [_try(sq.Report, result, merge="b")]
+
+
+def probe_bar_chart():
+    result = _shop().execute("SELECT who, n, item FROM buy")
+    return [sq.bar_chart(result, "who", "n", width=15), _try(sq.bar_chart, result, "n", "item")]
+
+
+def probe_column_profiles():
+    db = _shop("CREATE VIEW m (a, b) AS VALUES (1, NULL), (TRUE, NULL), (1.0, NULL)")
+    return [
+        sq.profile_column(db, *place)
+        for place in [("buy", "n"), ("who", "mail"), ("m", "a"), ("m", "b")]
+    ] + [sq.profile_column(db, "buy", "day")["days"]]
+
+
+def probe_column_spread():
+    db = _shop()
+    return [
+        sq.histogram(db, "buy", "n", 4),
+        sq.histogram(db, sq.Select("buy").take(1), "n"),
+        sq.top_values(db, "buy", "n", 2),
+        sq.outliers(db, "buy", "n"),
+        sq.outliers(db, "buy", "n", reach=0.25),
+    ]
+
+
+def probe_suggested_types():
+    db = Database.restore(
+        "CREATE VIEW v (a, b, c, d, e) AS VALUES ('1', 'yes', '2020-01-01', 1, '1e-1'), "
+        "(2.0, '0', NULL, 'x', 3)"
+    )
+    return [sq.suggest_type(db, "v", name) for name in "abcde"]
+
+
+def probe_discovered_keys():
+    db = _shop("UPDATE buy SET n = 1 WHERE n IS NULL")
+    return [
+        sq.candidate_keys(db, "buy"),
+        sq.candidate_keys(db, "who", max_columns=1),
+        sq.dependencies(db, sq.Select("buy").columns("who", "n", "item", k=sq.col("n") > 3)),
+    ]
+
+
+def probe_discovered_references_and_duplicates():
+    db = _shop()
+    return [
+        sq.suggest_references(db, "who", min_share=0.5),
+        sq.suggest_references(db, "buy", min_share=0.5),
+        sq.find_duplicates(db, "buy", ["who"]),
+        sq.find_duplicates(db, "who", "name", loose=True),
+    ]
+
+
+def probe_analyzer():
+    text = "It's O'Neil's ties, flies & classes_of Über gas this 42s"
+    return [
+        sq.Analyzer().terms(text),
+        sq.Analyzer(plurals=False, stop_words=["IT"], synonyms={"gas": "Fuels"}).terms(text),
+    ]
+
+
+def probe_search_scores():
+    return _searches(
+        "tea", "green tea", "glass OR dish OR green", "tea -cups", "-cups", "the", "body:tea"
+    )
+
+
+def probe_search_patterns():
+    return _searches(
+        '"tea in a hill"', '"tea hill"', "tea-cup", "G*", "dash~", 'title:"green tea"'
+    ) + _searches("tea", limit=1, where="code < 't'")
+
+
+def probe_search_errors():
+    return _searches(
+        '"a', "OR tea", "tea OR", "a OR OR b", "tea OR -cup", "code:t", "*", "red-tea~"
+    )
+
+
+def probe_search_highlights():
+    index = sq.SearchIndex(_shop(), "item", ["title", "body"])
+    return [index.highlight("green mild -tea", "t", "body", words=n) for n in (None, 2, 4, 9)] + [
+        index.highlight("title:tea", "c", "body", words=2),
+        index.highlight("cup", "c", "title", marks="<>"),
+        index.highlight("x", "p", "body"),
+        _try(index.highlight, "x", "q", "body"),
+    ]
+
+
+def probe_search_vocabulary():
+    db = _shop()
+    index = sq.SearchIndex(db, "item", ["title", "body"])
+    seen = [
+        index.complete("T"),
+        index.correct("tee graan glosss xyzzy"),
+        index.facets("tea", "code"),
+    ]
+    db.execute_script("DELETE FROM item WHERE code = 'p'; UPDATE item SET body = 'mug'")
+    return seen + [
+        index.complete("", limit=4),
+        _try(sq.SearchIndex, db, "buy", "n"),
+        _try(sq.SearchIndex, db, "item", []),
+    ]
+
+
+def probe_access_reading():
+    user = _policy().connect("staff", me=2)
+    queries = [
+        "SELECT * FROM big",
+        "SELECT name FROM who WHERE id IN (SELECT who FROM buy)",
+        "SELECT * FROM item",
+        "WITH RECURSIVE buy (n) AS (SELECT count(*) FROM big UNION SELECT n + 1 FROM buy "
+        "WHERE n < 3) SELECT * FROM buy",
+        "BEGIN",
+    ]
+    return [_try(user.query, sql) for sql in queries] + [user.tables(), user.can("delete", "who")]
+
+
+def probe_access_writing():
+    user = _policy().connect("buyer", me=1)
+    statements = [
+        "UPDATE buy SET n = 1 RETURNING id",
+        "UPDATE buy SET who = 2",
+        "INSERT INTO buy (who) SELECT who FROM buy",
+        "INSERT INTO buy (who) VALUES (2)",
+        "INSERT INTO buy (id) VALUES (1) ON CONFLICT (id) DO UPDATE SET n = 0",
+        "DELETE FROM buy WHERE n = 1 OR n = 4 RETURNING id",
+        "DELETE FROM who",
+    ]
+    return [_try(_outcome, user, sql) for sql in statements]
+
+
+def probe_access_denials():
+    policy = _policy()
+    policy.allow("staff", "buy")
+    policy.deny("staff", "buy", "select", where="n > 9")
+    policy.allow("staff", "who", "update", columns=["mail"], where="id > :me")
+    user = policy.connect(["staff"], me=1)
+    return [
+        user.query("SELECT id FROM buy"),
+        _try(_outcome, user, "UPDATE who SET mail = ''"),
+        _try(user.query, "UPDATE who SET mail = '', v = 1"),
+        policy.revoke("staff", "buy"),
+        user.scalar("SELECT count(*) FROM buy"),
+        _try(policy.connect, "x"),
+        _try(policy.add_role, "staff"),
+        _try(policy.connect("buyer").query, "SELECT 1 FROM buy"),
+    ]
+
+
+def probe_access_masks():
+    policy = _policy()
+    policy.mask("who", "mail", "email", unless="staff")
+    policy.mask("buy", "n", "step:5")
+    buyer, staff = policy.connect("buyer", me=1), policy.connect("staff", me=1)
+    statements = [
+        "SELECT mail FROM who",
+        "SELECT n FROM buy",
+        "UPDATE buy SET n = 1 RETURNING *",
+        "DELETE FROM buy WHERE EXISTS (SELECT 1 WHERE n = 1)",
+        "UPDATE buy SET n = 9 RETURNING id",
+    ]
+    return [_try(buyer.query, sql) for sql in statements] + [
+        staff.query(statements[0]),
+        _try(policy.mask, "who", "v", "year"),
+        _try(policy.mask, "who", "v", "blur"),
+    ]
+
+
+def probe_anonymized_masks():
+    copy = sq.anonymize(
+        _shop(),
+        {
+            "who.mail": "last:3",
+            "item.body": "first:3",
+            "who.v": "null",
+            "item.title": "stars",
+            "buy.day": "year",
+        },
+    )
+    return [
+        copy.query("SELECT mail, v FROM who"),
+        copy.query("SELECT title, body FROM item"),
+        _try(copy.query, "SELECT DISTINCT day FROM buy"),
+    ]
+
+
+def probe_anonymized_keys():
+    copy = sq.anonymize(
+        _shop("DELETE FROM who WHERE id = 1"), {"item.code": "pseudonym", "who.id": "pseudonym"}
+    )
+    return [
+        copy.query("SELECT who, item FROM buy"),
+        copy.views(),
+        _try(sq.anonymize, _shop(), {"item.code": "pseudonym", "buy.item": "stars"}),
+        _try(sq.anonymize, _shop(), {"buy.day": "pseudonym"}),
+    ]
+
+
+def _pairs(rows):
+    return Database.restore(
+        f"CREATE TABLE p (a TEXT, b INT, n REAL, PRIMARY KEY (b, a)); INSERT INTO p VALUES {rows}"
+    )
+
+
+def probe_session_composite_key():
+    db = _pairs("('x', 2, 1), ('y', 1, 2), ('x', 1, 3)")
+    with sq.Session(db) as s:
+        s.get("p", ("1", "x"))["n"] = 8
+        s.delete(s.get("p", (2, "x")))
+        s.add("p", a="a", b=1)
+    return [_keys(s.find("p")), db.query("SELECT * FROM p")]
+
+
+def probe_session_block_that_raises():
+    db = _shop()
+    try:
+        with sq.Session(db) as s:
+            who = s.get("who", 1)
+            who["v"] = 50
+            who["v"] = "many"
+    except SqlError as error:
+        return [type(error).__name__, who["v"], who.dirty, db.scalar("SELECT sum(v) FROM who")]
+    return None
+
+
+def probe_sync_composite_key():
+    db = _pairs("('x', 2, 1), ('y', 1, 2), ('x', 1, 3)")
+    done = sq.sync_tables(db, _pairs("('a', 2, 1), ('y', 1, NULL), ('x', 1, 3)"))
+    return [_briefs(done), db.query("SELECT * FROM p")]
+
+
+def probe_pages_composite_key():
+    db = _pairs("('it''s', -2, -0.5), ('y', 1, NULL), ('x', 1, -0.5), ('z', 0, NULL)")
+    return [page.rows for page in sq.Paginator(db, "p", "-n", size=1).pages()]
+
+
+def probe_patch_sets_off_foreign_key_actions():
+    changes = sq.diff_tables(_shop(), _shop("DELETE FROM who WHERE id = 2"), "who")
+    db = _shop()
+    done = sq.apply_changes(db, changes)
+    orphans = sq.diff_tables(db, _shop("DELETE FROM buy; DELETE FROM item"), "item")
+    return [_briefs(done), db.query("SELECT id FROM buy"), _try(sq.apply_changes, db, orphans)]
+
+
+def probe_search_with_own_analyzer():
+    analyzer = sq.Analyzer(stop_words=["green"], synonyms={"glasses": "cups"})
+    index = sq.SearchIndex(_shop(), "item", ["title", "body"], analyzer=analyzer)
+    return [index.search(query) for query in ("glass", "green", "the green", '"mild and"')]

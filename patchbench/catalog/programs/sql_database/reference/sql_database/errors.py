@@ -71,3 +71,32 @@ class ForeignKeyError(ConstraintError):
     """A row would refer to a parent that does not exist."""
 
     problem = "broken reference"
+
+
+class StaleError(SqlError):
+    """A row is no longer what a change expected it to be."""
+
+    def __init__(self, table, key):
+        self.table = table
+        self.key = key
+        super().__init__(f"row {key!r} of {table} has changed")
+
+
+class RecordError(SqlError):
+    """A record was used in a way that its state does not allow."""
+
+
+class MigrationError(SqlError):
+    """Migrations do not fit the database or one another."""
+
+
+class FeedError(SqlError):
+    """A feed does not have the changes that were asked for."""
+
+
+class SearchError(SqlError):
+    """A search query cannot be read."""
+
+
+class AccessError(SqlError):
+    """The rules do not allow a statement."""

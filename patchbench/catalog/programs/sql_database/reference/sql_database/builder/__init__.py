@@ -1,0 +1,1 @@
+"""Builds SQL statements from Python objects."""

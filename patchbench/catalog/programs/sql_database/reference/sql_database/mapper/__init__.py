@@ -1,0 +1,1 @@
+"""Rows as objects, with relations and a unit of work."""

@@ -1,0 +1,1 @@
+"""Comparing schemas, and moving a database from one to the next."""

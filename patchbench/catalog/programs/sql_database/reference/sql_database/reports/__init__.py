@@ -1,0 +1,1 @@
+"""Presenting and examining data."""

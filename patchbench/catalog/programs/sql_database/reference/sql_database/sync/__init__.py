@@ -1,0 +1,1 @@
+"""Keeping the rows of tables and databases in step."""

@@ -1,0 +1,1 @@
+"""What the tools that are built on the database have in common."""
