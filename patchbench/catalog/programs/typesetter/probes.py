@@ -1,17 +1,84 @@
 from typesetter import (
     Hyphenator,
+    MailMerge,
+    MessageCatalogue,
+    Outline,
+    SearchIndex,
     TypesetterError,
+    backlinks,
+    booklet,
+    booklet_order,
+    breadcrumbs,
+    broken_links,
+    build_site,
+    changed_pages,
+    check_style,
+    check_translations,
+    column_total,
+    combine,
+    compare,
+    concordance,
+    diff_text,
+    diff_words,
     display_width,
+    external_links,
+    extract_messages,
     format_number,
     format_reference,
+    format_source,
+    forward_references,
+    frame_slides,
+    hardest_sections,
+    highlight,
+    inventory,
+    is_formatted,
+    keywords,
+    label_headings,
+    link_map,
     lint,
+    make_table,
+    n_up,
     parse,
+    passages,
+    pick_pages,
     preprocess,
+    prerequisites,
+    prune_labels,
+    pseudo_translate,
+    read_po,
+    read_records,
+    readability,
+    reading_time,
+    rename_labels,
+    renumbered,
+    search,
+    section_text,
+    section_tree,
+    select,
+    sentences,
+    site_addresses,
+    site_map,
     smarten,
+    speaker_notes,
+    spreads,
+    statistics,
+    stem,
+    summarize,
+    syllables,
+    table_csv,
+    table_records,
+    table_rows,
+    to_columns,
     to_html,
+    to_latex,
+    to_man,
+    to_markdown,
     to_pages,
+    to_slides,
     to_text,
+    translate,
     wrap,
+    write_po,
 )
 
 _PROSE = (
@@ -1273,3 +1340,700 @@ def probe_document_summary():
         document.labels(),
         document.footnotes(),
     )
+
+
+def _outcome(function, *arguments, **keywords):
+    try:
+        return function(*arguments, **keywords)
+    except TypesetterError as error:
+        return type(error).__name__
+
+
+def probe_markdown_inline():
+    return to_markdown("_x *y*_ `a*b` [link:p q] s\\/t [z]\\\n# h\\\n12) n[fn:u\\\nv]")
+
+
+def probe_markdown_front():
+    return [
+        to_markdown(s)
+        for s in ("@title Log\n@author Io\n==* Aft\n---\n@pagebreak", "== Aft\n@right\nx\n@end")
+    ]
+
+
+def probe_markdown_lists():
+    return to_markdown(
+        "@list start=99 style=roman\n+ p {#p}\n  + q\n\n+ r\n  > s\n  > -- T\n: u\n  v\n\n  w",
+        anchors=True,
+    )
+
+
+def probe_markdown_tables():
+    return [
+        to_markdown('@table "Tides" align=dc\n| high | a\\|b |\n' + s + "| 1.5 | < |\n@end")
+        for s in ("|---|\n", "")
+    ]
+
+
+def probe_markdown_blocks():
+    return to_markdown(
+        '@example "E" label=e\n```sh\nls\n```\n@end\n@figure "Map"\n+-+\n@end\n@figures\n[ref:e]',
+        anchors=True,
+    )
+
+
+def probe_markdown_listings():
+    return to_markdown(
+        parse(
+            "@contents\n== Z\n= Y\n== X\n[cite:tide][index:b!c][see:a|b]\n@index\n@bibliography",
+            bibliography=_WORKS,
+        )
+    )
+
+
+def probe_man_front():
+    return to_man(
+        "@title Tide\n@author Io\n@author Al\n= see also\n=== a-b\nx--y---z~w[fn:n]",
+        name="t-x",
+        section=9,
+        date='"May"',
+    )
+
+
+def probe_man_inline():
+    return to_man("_a `b  c` d_ \\e [link:u-v] [link:#k|in] *s*\\\n.x\n---\n@center\ny\n@end")
+
+
+def probe_man_lists():
+    return to_man("@list start=9\n+ a\n\n  b\n+ > c\n  > -- D\n: t\n  - e")
+
+
+def probe_man_table():
+    return to_man('@table "T" align=cr\n| .a | b |\n|---|\n| c | < |\n| ^ | ^ |\n@end\n@tables')
+
+
+def probe_man_blocks():
+    return to_man('@theorem "P"\nq\n@end\n@figure "F"\n.-\\\n@end\n@figure\no\n@end')
+
+
+def probe_latex_inline():
+    return to_latex(
+        "$1 & ^ \\a a~b\\/c--d *e* _f_ `{g}`\\\n[link:a%b|h] [link:#x|i][fn:j][index:k!l]"
+    )
+
+
+def probe_latex_classes():
+    return [
+        to_latex(
+            "@contents depth=3\n@appendix\n= A {#a}\n==== D\n[page:a] [num:a]", document_class=c
+        )
+        for c in ("article", "book")
+    ]
+
+
+def probe_latex_standalone():
+    return to_latex("@title T\n@title U\n@author V\n[see:a|b][link:u]\n@index", standalone=True)
+
+
+def probe_latex_lists():
+    return to_latex("+ a\n  + b {#b}\n- [c]\n\n  d\n: e\n  f")
+
+
+def probe_latex_table():
+    return to_latex(
+        '@table "T" label=t float=bottom align=ldc widths=5%\n| a | < | b |\n|---|\n'
+        "| c | d | < |\n| ^ | e | f |\n@end"
+    )
+
+
+def probe_latex_blocks():
+    return to_latex(
+        '@warning "W" label=w\n> x\n> -- Y\n@end\n@figure "F"\no\n@end\n---\n@right\nz\n@end'
+    )
+
+
+def probe_latex_works():
+    return to_latex(parse("[citet:salt]\n@bibliography", bibliography=_WORKS))
+
+
+def probe_format_widths():
+    return [format_source("- " + _PROSE[:70] + " + more @end -- so", width=w) for w in (12, 31)]
+
+
+def probe_format_inline():
+    return format_source(
+        "=\n"
+        "_a_  \\_ b\\/ [term:p!q|q] [term:r|s t] [see:u|v w] [num:a,b] "
+        "[citet:x,y|ch.~1]\\\n[fn:one two [link:u|three four]] {#z} `a  b`[index:i]",
+        width=24,
+    )
+
+
+def probe_format_options():
+    return format_source(
+        '@option mirror = true\n@option hyphenation = ["a-b", "c-d"]\n'
+        '@option height = "1in"\n@include i shift=1',
+        includes={"i": "=* A {#a}"},
+    )
+
+
+def probe_format_blocks():
+    return format_source(
+        "@title T\n@author A\n@contents depth=1\n----\n@keep\n"
+        '@example label=e "a \\"b\\""\n> one two three\n> -- Q\n@end\n@end\n@tables',
+        width=14,
+    )
+
+
+def probe_format_lists():
+    return format_source(
+        "@list start=3\n+ a {#a}\n\n  - b\n@list\n+ c\n\n+ d\n"
+        "@list start=resume style=Alpha\n+ e\n: f\n  g\n\n: h\n  ```py start=2\n  i\n  ```"
+    )
+
+
+def probe_format_table():
+    return format_source(
+        '@table float=top "T" widths="4, 20%, *" align=cdl\n|a|<|b|\n|^|^|海海|\n|---|\n'
+        "|wider|1.5|\n@end\n@figure\n\n  o\n@end"
+    )
+
+
+def probe_format_check():
+    return [
+        is_formatted(s, width=10) for s in ("a b\n", "a b\n\n", "aaaaa bbbb", "aaaaa bbbbb", "")
+    ]
+
+
+def probe_table_from_records():
+    return (
+        make_table([{"n": 1200, "s": "a*b", "t": True}, {"s": "^", "u": [1, 2], "n": None}]),
+        make_table([{"a": 1}], ["b", "a"]),
+    )
+
+
+def probe_labels_renamed():
+    return [
+        _outcome(rename_labels, "+ x {#p}\n+ [num:p, q] [link:#p|y] {#q}", n)
+        for n in ({"p": "r"}, {"p": "q"}, {"z": "y"}, {"p": "a b"})
+    ]
+
+
+def probe_labels_pruned():
+    return (
+        prune_labels("= A {#a}\n@note label=n\n[title:a]\n@end\n= B {#b}", keep=("b",)),
+        label_headings("= X\n== X\n=== Y\n= 2", depth=2),
+    )
+
+
+def probe_sources_combined():
+    return combine(
+        [
+            "@title T\n= A {#a}\n@appendix\n= Z",
+            "@author B\n@option width = 30\n= B {#a}\n= C {#a-2}\n[ref:a]\n@appendix\n= Y {#y}",
+            "= D {#a}",
+        ]
+    )
+
+
+def probe_outline_moves():
+    return [
+        Outline("= P\n== Q\n= R\n== S\n=== T").move(*m).headings()
+        for m in (("s", "before", "p"), ("p", "after", "s"), ("q", "into", "r"))
+    ]
+
+
+def probe_outline_refusals():
+    return [
+        _outcome(lambda f=f: f(Outline("= P\n[ref:s]\n= Q\n==== S {#s}")).headings())
+        for f in (
+            lambda o: o.demote("q"),
+            lambda o: o.promote("s"),
+            lambda o: o.remove("q"),
+            lambda o: o.remove("p"),
+            lambda o: o.move("q", "into", "q"),
+            lambda o: o.retitle("p", "a\nb"),
+        )
+    ]
+
+
+def probe_outline_appendix():
+    return [Outline("= P\nx\n@appendix\n= Q\n= R").remove(a).source() for a in "pqr"]
+
+
+def probe_outline_sorted():
+    return (
+        Outline("= P\n== b\n== É\n== a").sort("p", reverse=True).retitle("p", "N _o_").source(),
+        Outline("= P\n== Q\n=== R\n@appendix\n= S").extract("q").source(),
+    )
+
+
+def probe_messages_extracted():
+    return [
+        tuple(m)
+        for m in extract_messages(
+            '@title Sea\n@table "Sea"\n| 1 | one | one |\n@end\n: ${t}\n  a  [fn:b]',
+            variables={"t": "T"},
+        ).messages()
+    ]
+
+
+def probe_messages_translated():
+    return (
+        [
+            _outcome(
+                translate,
+                "= Sea\n> Calm *now*\n> -- Me",
+                {"Sea": s, "Calm *now*": "Ruhig\\\n*nun*"},
+                missing=m,
+            )
+            for s, m in (("See", "keep"), ("See", "error"), ("a\\\nb", "keep"))
+        ],
+        pseudo_translate("@author Io\nOut [ref:a]"),
+    )
+
+
+def probe_catalogue_updated():
+    return [
+        write_po(
+            MessageCatalogue({"the red boat": "A", "the red old boat": "B", "gone": "C"}).updated(
+                extract_messages("The red old ship\n\ngone\n\nnew"), t
+            )
+        )
+        for t in (75, 76)
+    ]
+
+
+def probe_catalogue_progress():
+    return [
+        (c.progress(), c.get("c"), c.get("c", True), c.obsolete(extract_messages("c")), len(c))
+        for c in (
+            read_po(
+                'msgid "a b"\nmsgstr "x"\n#, fuzzy\nmsgid "c"\nmsgstr "y"\nmsgid "d e f"\nmsgstr ""'
+            ),
+            MessageCatalogue(),
+        )
+    ]
+
+
+def probe_catalogue_read():
+    return [
+        _outcome(lambda t=t: [tuple(m) for m in read_po(t).messages()])
+        for t in (
+            '# c\n#: 9 2\nmsgid "\\\\n"\nmsgstr ""\n "q\\""',
+            '"a"',
+            "msgid a",
+            'msgid "a"\nmsgid "b"',
+            'msgid "a"',
+            'msgid "\\z"',
+        )
+    ]
+
+
+def probe_translations_checked():
+    return check_translations(
+        MessageCatalogue(
+            {
+                "[cite:a] `b`?": "[cite:c] `d`!",
+                "[link:u][fn:x]": "y",
+                "[ref:a, b]": "[num:b, a]",
+                "p": "`q",
+                "r": "[ref:]",
+                "s.": "",
+            }
+        )
+    )
+
+
+def probe_passages_listed():
+    return (
+        [
+            tuple(p)
+            for p in passages('@title T\n= A\n@note "N"\n: t\n  > q~r\n  > -- W\n@end\n```\nv\n```')
+        ],
+        _outcome(passages, "a", "x"),
+    )
+
+
+def probe_sections_nested():
+    return (
+        section_tree("= A\none\n=== B\ntwo[fn:three]\n== C\n= D", 2),
+        breadcrumbs("= A\n=== B\n== C\n=== D", "d"),
+    )
+
+
+def probe_section_printed():
+    return [
+        section_text(
+            "= A\nx[fn:p]\n= B\ny[fn:q]\n== C\nz", "b", subsections=s, align="right", width=12
+        )
+        for s in (True, False)
+    ]
+
+
+def probe_selector_paths():
+    return [
+        [m.line for m in select("= A\n- a\n  - b\n  - c\n- d\n== B\n@keep\ne\n@end", s)]
+        for s in (
+            "list item",
+            "list > item:first",
+            "section:last > paragraph",
+            "item:3, section",
+            "item item",
+            "*[text=d]",
+        )
+    ]
+
+
+def probe_selector_tests():
+    return [
+        [
+            tuple(m)
+            for m in select("@theorem label=t\n`Öl` [link:ab|c] [ref:t]\n@end\n@note\n@end", s)
+        ]
+        for s in (
+            "panel[number]",
+            "panel[variety!=theorem]",
+            "link[url^=a]",
+            "*[text~=ol]:last",
+            "link[url^=b]",
+        )
+    ]
+
+
+def probe_selector_errors():
+    return (
+        [_outcome(select, "a", s) for s in ("", "item:0", "x", "item[x]", "item,", "item[label=]")],
+        inventory("> _a_[fn:b]\n\nc"),
+    )
+
+
+def probe_link_graph():
+    return [
+        (link_map(s), backlinks(s, "r"), prerequisites(s, "p"), forward_references(s))
+        for s in ["[ref:r]\n= P {#p}\n[link:#q]\n== Q\n[ref:r, p]\n= R {#r}\n[ref:r]\n= S\n[ref:p]"]
+    ]
+
+
+def probe_link_audit():
+    return [
+        (external_links(d), broken_links(d))
+        for d in [
+            parse(
+                "= A\n[cite:tide] [link:x] [link:#bib-salt]\n= B\n"
+                "[link:y][fn:[link:x] [link:#fn-1]]",
+                bibliography=_WORKS,
+            )
+        ]
+    ]
+
+
+def probe_table_data():
+    return [
+        (
+            table_rows(s, "t", "repeat"),
+            table_records(s),
+            table_csv(s, 1, ";"),
+            column_total(s, "g y"),
+        )
+        for s in [
+            '@table "T" label=t\n| g | < |\n| x | y |\n|---|\n| a;b | 2.50% |\n| c | ^ |\n'
+            "| d | +1,000 |\n@end"
+        ]
+    ]
+
+
+def probe_table_data_errors():
+    return (
+        [
+            _outcome(column_total, f"@table\n{s}\n@end", "a")
+            for s in (
+                "| a |",
+                "| a | a |\n|---|",
+                "| b |\n|---|",
+                "| a |\n|---|\n| z |",
+                "| a |\n|---|",
+            )
+        ],
+        _outcome(table_rows, "x"),
+    )
+
+
+def probe_records_read():
+    return (
+        [
+            read_records('Zip Code;b;c\r01;-5;No\n;;\n" x\n""";0', delimiter=";", convert=c)
+            for c in (True, False)
+        ],
+        [_outcome(read_records, t) for t in ("", "a,", 'a\n"', '"a"b', "a\n1,2")],
+    )
+
+
+def probe_word_forms():
+    return [
+        (stem(w), syllables(w))
+        for w in "P"
+        "onies tried stopped falling bus ties thing Cafés hoped whales little aged sea’s".split()
+    ]
+
+
+def probe_sentence_ends():
+    return sentences("See fig. 2. It (mostly works.) Plan B. failed... Really?! ?? Mrs. X\nleft")
+
+
+def probe_prose_scores():
+    return (
+        statistics(_PROSE + "[fn:A note.]"),
+        readability(_PROSE),
+        readability("Go."),
+        statistics(""),
+        readability(""),
+    )
+
+
+def probe_section_scores():
+    return (
+        hardest_sections(
+            "= A\nA dog ran.\n== B\nUnbelievable.\n= C\nSimple words.\n= D\nNo.\n= E", 2
+        ),
+        [reading_time("x\n= A\nb c\n```\nd e\n```", s, 7) for s in (None, "a")],
+    )
+
+
+def probe_subject_words():
+    return (
+        keywords("@title Tides\nThe tide turns. Tides turned 12 ships.[fn:ship]", 3),
+        summarize("Fog came. Tides turn. Gulls cry. Tides lift gulls. Fog left.", 2),
+    )
+
+
+def probe_style_sentences():
+    return [
+        tuple(a)
+        for a in check_style(
+            "I"
+            "t is widely known. It was. Made quite well, "
+            "it is used. It is fed in order to Utilize it.",
+            max_paragraph=18,
+        )
+    ]
+
+
+def probe_style_options():
+    return (
+        [
+            tuple(a)
+            for a in check_style(
+                "= a Guide to NASA work.\nThe (ESA) and ESA, (UNO too. Very prior to.",
+                headings="title",
+                ignore=["filler"],
+                replacements={"prior to": "ere"},
+            )
+        ],
+        _outcome(check_style, "a", replacements={"-": "x"}),
+    )
+
+
+def probe_search_ranking():
+    return [
+        tuple(h)
+        for h in SearchIndex(
+            {"p": "@title Net\nnet net net net[fn:nets]", "q": "= Netting\n: net\n  a b c net, d e"}
+        ).search("net", context=1, offset=1, limit=4, marks="<>")
+    ]
+
+
+def probe_search_queries():
+    return [
+        _outcome(highlight, "The old ships sailed north-east", q)
+        for q in (
+            "ship sail",
+            "ship -old OR nor*",
+            "-(old new) north-ea*",
+            '"old ship" "ship sailing"',
+            "()",
+            "(a",
+            "a)",
+            "*",
+        )
+    ]
+
+
+def probe_search_upkeep():
+    index = SearchIndex({"a": "mast mast master", "b": "lantern mist"})
+    before = index.complete("the M"), index.correct("mzst OR latnren lant* zzz"), index.counts("m*")
+    index.add("a", "moss")
+    replaced = index.complete("m", 1), index.names()
+    index.remove("b")
+    return (before, replaced, index.complete(""), _outcome(index.remove, "b"))
+
+
+def probe_search_concordance():
+    return (
+        concordance("海海 tide and the tides\n\nebb tide, rain", "tide -rain", 4),
+        [tuple(h) for h in search("a b\n\nc", "-a OR b")],
+    )
+
+
+def probe_compare_passages():
+    return [
+        [
+            tuple(c)
+            for c in compare(
+                "= A\nx\n\none two three four\n\ny\n= B",
+                "= A\none two five six\n\ny\n= B\nx\n= C",
+                t,
+            )
+        ]
+        for t in (50, 51)
+    ]
+
+
+def probe_compare_text():
+    return (
+        [diff_text("- a\n- b\n- c\n- d\n- e", "- x\n- b\n- c\n- e\n- f", c) for c in (0, 1)],
+        diff_words("p q r p", "q p s"),
+    )
+
+
+def probe_compare_numbers():
+    return (
+        renumbered("+ a {#a}\n+ b {#b}\n+ c {#c}", "+ a {#a}\n+ c {#c}"),
+        changed_pages("@option first_page = 3\na", "@option first_page = 3\na\n@pagebreak\nb"),
+    )
+
+
+def probe_site_page():
+    return build_site("= A\n== B\n[ref:c][fn:n]\n= C {#c}", split=2)["b.html"]
+
+
+def probe_site_home():
+    return (
+        build_site("@title T&\n= A\n== B", split=2, standalone=True)["index.html"],
+        build_site(""),
+    )
+
+
+def probe_site_layout():
+    return (
+        site_map("== Z\n= A {#Index}\n=== B\n== C", split=2),
+        site_addresses(
+            parse("= A\n== B\n[cite:tide]\n= W\n@bibliography", bibliography=_WORKS), base="h"
+        ),
+    )
+
+
+def probe_slides_cut():
+    return [
+        tuple(s)
+        for s in to_slides(
+            "@title T\nintro\n= A\n== B\nx[fn:y]\n@pagebreak\n---\n"
+            + _PROSE
+            + "\n@note\np\n\nq\n@end",
+            width=30,
+            height=5,
+        )
+    ]
+
+
+def probe_slides_shown():
+    return [
+        (frame_slides(s, 10), speaker_notes(s))
+        for s in [to_slides("@note\nhi\n@end\n= A rather long one\n== B\n@note\nso\n@end", level=1)]
+    ]
+
+
+def probe_columns_flow():
+    return to_columns(
+        _PROSE + " [page:z]\n= Z {#z}\nend",
+        width=30,
+        height=8,
+        gap=2,
+        rule=True,
+        footer="{section}||{page}",
+    )
+
+
+def probe_columns_balanced():
+    return (
+        to_columns("- x\n" * 13, 3, width=32, gap=1, height=7, footer="", balance=True),
+        [
+            _outcome(to_columns, s, c, width=30)
+            for s, c in (("a", 3), ("a", 0), ("```\n" + "x" * 14 + "\n```", 2))
+        ],
+    )
+
+
+def probe_pages_picked():
+    return [
+        _outcome(pick_pages, [[c] for c in "abcd"], r)
+        for r in ("even,1", "3 - 1", "2-,last", "0", "a", "1-5")
+    ]
+
+
+def probe_booklet_orders():
+    return (
+        booklet_order(9),
+        booklet_order(10, sheets=2, binding="right"),
+        booklet_order(0),
+        booklet([["a", "b"], ["ccc"]], rule=True),
+    )
+
+
+def probe_sheets_filled():
+    return (
+        spreads([[c] for c in "abcd"], gap=1),
+        [n_up([[c] for c in "abcdefg"], 3, 2, order=o, gap=0) for o in ("rows", "columns")],
+        spreads([]),
+    )
+
+
+def probe_merge_order():
+    return [
+        MailMerge(
+            "${i}/${merge.count}",
+            "i,a,b\n1,é,2\n2,,1\n3,E,1\n4,9,1\n5,f,",
+            order=o,
+            where="i != skip",
+            variables={"skip": 5},
+        ).texts()
+        for o in ("a", "-a", "b, -i")
+    ]
+
+
+def probe_merge_groups():
+    return (
+        MailMerge(
+            "${k}: ${records[-1].v}",
+            [{"k": 1, "v": "a"}, {"k": 2, "v": "b"}, {"k": 1, "v": "c"}],
+            group="k",
+        ).texts(),
+        MailMerge("\n${1 / n}", "n\n0\n1\nx").problems(),
+        _outcome(MailMerge, "", [{"a": []}], order="a"),
+    )
+
+
+def probe_merge_print_run():
+    return [
+        [
+            p[-1]
+            for p in MailMerge("a\n@if n\n@pagebreak\nb\n@endif", "n\n0\n1\n0").pages(
+                duplex=d, continuous=c, footer="{page}", first_page=2
+            )
+        ]
+        for d, c in ((True, True), (False, True), (True, False))
+    ]
+
+
+def probe_merge_labels():
+    return [
+        _outcome(
+            MailMerge("${a}\n\nTown", "a\nIo\nAl\nBo").labels,
+            2,
+            2,
+            width=10,
+            height=h,
+            skip=2,
+            gap=1,
+        )
+        for h in (2, 1)
+    ]

@@ -26,3 +26,15 @@ class BibliographyError(TypesetterError):
 
 class LayoutError(TypesetterError):
     """The content cannot be fitted into the room that it was given."""
+
+
+class QueryError(TypesetterError):
+    """A selector or a search query cannot be understood."""
+
+
+class DataError(TypesetterError):
+    """Records, a table or a catalogue of translations cannot be used as they are."""
+
+
+class EditError(TypesetterError):
+    """A change would leave a document broken."""

@@ -82,7 +82,8 @@ class _SectionTracker:
         return {"section": _heading_text(shown), "subsection": _heading_text(self._subsection)}
 
 
-def _capacity(settings):
+def body_height(settings):
+    """The lines that a page has for its content."""
     capacity = settings.height - 2 * (bool(settings.header) + bool(settings.footer))
     if capacity < MIN_BODY_LINES:
         raise LayoutError("the page is too short")
@@ -99,7 +100,7 @@ def _locate(bodies, first_page):
 
 def settle(model, settings):
     """Lay the document out until its page numbers stop moving: (page bodies, pages by serial)."""
-    capacity = _capacity(settings)
+    capacity = body_height(settings)
     pages = {}
     for _ in range(MAX_PASSES):
         galley = Galley(model, settings, pages)
@@ -126,6 +127,11 @@ def _dress(body, fields, number, settings):
 def render_pages(model, settings):
     """The document as pages, each a list of `height` lines."""
     bodies, _ = settle(model, settings)
+    return dress_pages(model, bodies, settings)
+
+
+def dress_pages(model, bodies, settings):
+    """Finished pages for laid-out page bodies."""
     tracker = _SectionTracker(model.catalogue)
     last = settings.first_page + len(bodies) - 1
     pages = []

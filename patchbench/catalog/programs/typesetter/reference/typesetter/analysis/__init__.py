@@ -1,0 +1,1 @@
+"""Measuring, checking, searching and comparing the words of documents."""

@@ -1,0 +1,1 @@
+"""Writing markup back: the formatter, and changes to a document's structure."""

@@ -1,0 +1,1 @@
+"""Writing a resolved document in other markup languages."""

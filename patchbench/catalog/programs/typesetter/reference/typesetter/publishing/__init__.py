@@ -1,0 +1,1 @@
+"""Documents as sites, slides, columns, booklets and form letters."""

@@ -1,0 +1,1 @@
+"""Translating documents through catalogues of their messages."""
