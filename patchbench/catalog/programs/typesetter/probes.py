@@ -1771,8 +1771,8 @@ def probe_records_read():
 def probe_word_forms():
     return [
         (stem(w), syllables(w))
-        for w in "P"
-        "onies tried stopped falling bus ties thing Cafés hoped whales little aged sea’s".split()
+        for w in "Ponies tried stopped falling bus ties thing "
+        "Cafés hoped whales little aged sea’s".split()
     ]
 
 
@@ -1810,8 +1810,7 @@ def probe_style_sentences():
     return [
         tuple(a)
         for a in check_style(
-            "I"
-            "t is widely known. It was. Made quite well, "
+            "It is widely known. It was. Made quite well, "
             "it is used. It is fed in order to Utilize it.",
             max_paragraph=18,
         )
