@@ -2,21 +2,45 @@ from warehouse import (
     Calendar,
     Floor,
     OutOfStock,
+    PaymentTerms,
+    RecordLayout,
+    Recurrence,
+    SamplingPlan,
+    Tariff,
     Warehouse,
     WarehouseError,
+    add_check,
     apportion,
     backtest,
     cents,
     check_digit,
+    decode_elements,
     economic_quantity,
+    encode_elements,
     expand_serials,
     forecast,
+    format_commodity,
     format_money,
+    free_hours,
     grams,
+    histogram,
+    inspection_level,
+    is_valid,
     millilitres,
     millimetres,
+    outliers,
+    pareto,
+    percentile,
+    read_advice,
+    read_delimited,
+    render_label,
     render_table,
     safety_stock,
+    split_gross,
+    split_period,
+    sscc,
+    summarise,
+    write_delimited,
 )
 
 
@@ -1375,4 +1399,812 @@ def probe_document_reports():
         w.reports.stock_card("NUT", site="HUB", since="2024-02-23"),
         w.reports.expenses(),
         w.reports.expenses(until="2024-02-25"),
+    )
+
+
+def _trading():
+    w = _posting()
+    w.customers.add("ANN", "Ann Lee", group="shops", postcode="ab1 2c", terms="2.5/5 net 14")
+    w.customers.add("BO", country="ch", terms="eom 10 x3", limit="600")
+    w.taxes.set_rate(19)
+    w.taxes.set_rate("5.5", tax_class="food")
+    w.taxes.set_rate("8.1%", country="CH")
+    w.taxes.classify("TEA", "food")
+    return w
+
+
+def _billed():
+    w = _trading()
+    w.shipping.fulfil(w.desk.order("ANN", {"NUT": 13, "TEA": 3}), service="VAN")
+    w.shipping.fulfil(w.desk.order("BO", {"PAN": 2, "TEA": 1}))
+    w.invoices.run()
+    return w
+
+
+def _staffed():
+    w = _buying()
+    w.purchasing.order("ACE", {"NUT": 100, "PAN": 7})
+    w.orders.create({"NUT": 90, "PAN": 6}, due="2024-02-28")
+    w.orders.create({"TEA": 14}, due="2024-03-01", min_life=3)
+    w.roster.hire("AL", "6:00-6:20", wage=1450)
+    w.roster.hire("CY", "9:00-17:45", days="mon-sat", skills=["pack", "pick"], wage="13.1")
+    return w
+
+
+def _abroad():
+    w = _billed()
+    w.duties.classify("PAN", "7323.93.00", "in")
+    w.duties.classify("TEA", "0902 10", "jp")
+    w.duties.set_rate("CH", rate="3.2", per_kg=45)
+    w.duties.set_rate("CH", "09", 11, free_origins=["lk"])
+    return w
+
+
+def _offer(kind, value, **options):
+    w = _trading()
+    w.promotions.add("FIRST", "percent", 3, skus=["PAN"])
+    w.promotions.add("P", kind, value, **options)
+    return w.desk.price("ANN", {"PAN": 2, "NUT": 3, "TEA": 7})
+
+
+def _metered(measure, method):
+    w = _billed()
+    w.returns.receive(w.returns.authorise("SO-1", "NUT", 2))
+    w.storage.sign("BO", ["NUT", "PAN"], {}, measure=measure, method=method)
+    return w.storage.usage("BO", "2024-02-23", "2024-02-27")
+
+
+def probe_recurrences():
+    return (
+        [
+            Recurrence(r, "2023-11-30").dates(3, "2024-01-11")
+            for r in ("Every 3 months", "every 2 weeks", "daily")
+        ],
+        _try(Recurrence, "every 0 days", "2024-01-01"),
+    )
+
+
+def probe_period_parts():
+    return (
+        [split_period("2024-02-28", "2024-03-04", by) for by in ("week", "month")],
+        _try(split_period, "2024-01-02", "2024-01-01"),
+    )
+
+
+def probe_tariff_tiers():
+    return (
+        [
+            (t.breakdown(47), t.charge(47), t.charge(4), t.charge(3))
+            for t in (
+                Tariff({1: 9, 5: 7, 11: 2}, mode=m, free=3, block=4, minimum=12, cap=79)
+                for m in ("graduated", "volume")
+            )
+        ],
+        _try(Tariff, {}),
+        _try(Tariff, 1, minimum=2, cap=1),
+    )
+
+
+def probe_payment_terms():
+    return [
+        (str(t), t.schedule(1001, "2023-12-31"))
+        for t in map(PaymentTerms, ("Cash", "day 30 x3", "1.25/3 eom"))
+    ]
+
+
+def probe_bad_payment_terms():
+    return (
+        [
+            _try(PaymentTerms, t)
+            for t in ("net", "day 32", "1/5 net 4", "1/5 net 9 x2", "net 1 x13")
+        ],
+        _try(PaymentTerms("cash").discount, 1, "2024-01-02", "2024-01-01"),
+        split_gross(999, "5.5"),
+    )
+
+
+def probe_free_hours():
+    return (
+        free_hours("13:00-24:00,6:15-9:00,8:00-10:00", ["5:00-6:30", "9:45-13:05", "20:00-21:00"]),
+        _try(free_hours, "9:00"),
+    )
+
+
+def probe_statistics():
+    v = [14, 3, 15, 17, 16, 44, 15]
+    return (
+        summarise(v),
+        outliers(v),
+        percentile(v, 0),
+        histogram(v, (3, 14, 15)),
+        _try(histogram, v, (3, 3)),
+        pareto({"b": 2, "a": 2, "c": 5, "d": 0}),
+    )
+
+
+def probe_customer_stop():
+    w = _billed()
+    w.desk.order("BO", {"NUT": 2})
+    return (
+        w.customers.stop("bo"),
+        _try(w.desk.quote, "BO", {"NUT": 1}),
+        w.customers.reinstate("BO"),
+        w.customers.info("BO"),
+        _try(w.customers.add, "X", country="USA"),
+        _try(w.customers.assign, "SO-1", "BO"),
+    )
+
+
+def probe_price_list_precedence():
+    w = _trading()
+    w.pricing.add_list("ALL", discount=12, ending=49)
+    w.pricing.set_price(w.pricing.add_list("G", group="shops"), "PAN", 1800, 3)
+    w.pricing.set_price(w.pricing.add_list("OWN", customer="ANN"), "PAN", 1850, 6)
+    return (
+        [w.pricing.price(c, "PAN", n) for c in ("ANN", "BO") for n in (2, 3, 6)],
+        w.pricing.price("BO", "NUT"),
+    )
+
+
+def probe_price_list_upkeep():
+    w = _trading()
+    w.pricing.add_list("L", ending=95)
+    return (
+        w.pricing.set_markup("L", "PAN", 4),
+        w.pricing.below_cost("L"),
+        w.pricing.remove("L", "PAN"),
+        _try(w.pricing.remove, "L", "PAN"),
+        _try(w.pricing.add_list, "M", customer="BO", group="G"),
+    )
+
+
+def probe_offer_amount():
+    return (_offer("amount", "7.77", spend=6894), _offer("amount", 9999, skus=["NUT"])["net"])
+
+
+def probe_offer_multibuy():
+    return (
+        _offer("multibuy", (5, 3)),
+        _try(_offer, "multibuy", 3),
+        _try(_offer, "multibuy", (2, 2)),
+    )
+
+
+def probe_offer_group():
+    return (_offer("group", (3, 1000)), _offer("percent", 9, exclusive=True)["savings"])
+
+
+def probe_coupon_use():
+    w = _trading()
+    w.promotions.add("P", "percent", 15, coupon=True, once=True, limit=2, exclusive=True)
+    w.promotions.add("Q", "amount", 9)
+    return (
+        [_try(w.desk.order, c, {"TEA": 3}, coupons=["P"]) for c in ("ANN", "ANN", "BO")],
+        w.promotions.usage("P"),
+        w.promotions.usage("Q"),
+        w.promotions.end("Q"),
+        _try(w.promotions.end, "Q"),
+    )
+
+
+def probe_tax_rates():
+    w = _trading()
+    w.taxes.set_rate(7, tax_class="food", since="2024-03-01")
+    w.customers.add("E", exempt=True)
+    w.customers.add("F", country="fr")
+    return [
+        w.taxes.rate(c, "TEA", on=d) for c in ("ANN", "BO", "E", "F") for d in (None, "2024-03-01")
+    ]
+
+
+def probe_bundle_deal():
+    w = _trading()
+    w.kits.define("SET", {"PAN": 1, "TEA": 2}, bundle=True)
+    w.taxes.set_rounding("line")
+    lines = {"SET": 2, "TEA": 1, "NUT": 7}
+    return (w.desk.price("ANN", lines), w.orders.lines(w.desk.order("ANN", lines))["TEA"])
+
+
+def probe_quotations():
+    w = _trading()
+    w.desk.quote("BO", {"CAM": 3}, valid=2)
+    w.desk.quote("ANN", {"NUT": 3}, valid=1)
+    w.advance(2)
+    return (
+        w.orders.status(w.desk.accept("QT-1")),
+        _try(w.desk.accept, "QT-2"),
+        w.desk.info("QT-1"),
+        w.desk.info("QT-2"),
+        w.receivables.headroom("BO"),
+    )
+
+
+def probe_invoice_run():
+    w = _billed()
+    return (
+        w.invoices.info("IN-1"),
+        w.invoices.info("IN-2"),
+        w.invoices.run(),
+        _try(w.invoices.issue, "SH-1"),
+    )
+
+
+def probe_invoice_part_shipments():
+    w = _trading()
+    w.invoices.set_freight(markup=15, free_from="70")
+    w.customers.assign(w.orders.create({"PAN": 7}, discount=9), "ANN")
+    w.shipping.fulfil("SO-1", service="VAN")
+    w.stock.add("PAN", 2)
+    w.shipping.fulfil("SO-1", service="VAN")
+    return (
+        w.receivables.exposure("ANN"),
+        [w.invoices.info(w.invoices.issue(s))["lines"] for s in ("SH-2", "SH-1")],
+    )
+
+
+def probe_credit_for_return():
+    w = _billed()
+    w.returns.authorise("SO-1", "TEA", 2)
+    return (
+        _try(w.credits.for_return, "RM-1"),
+        w.returns.receive("RM-1"),
+        w.credits.info(w.credits.for_return("rm-1")),
+        _try(w.credits.for_return, "RM-1"),
+        w.taxes.report(),
+    )
+
+
+def probe_credit_allowance():
+    w = _billed()
+    w.advance()
+    return (
+        w.credits.info(w.credits.allow("IN-1", 701)),
+        _try(w.credits.allow, "IN-1", 2000),
+        w.credits.rebate("ANN", Tariff(3, block=100)),
+        w.taxes.report(since=w.today),
+        w.exports.ledger(separator=";"),
+    )
+
+
+def probe_payment_discount():
+    w = _billed()
+    w.payments.receive("ANN", 500)
+    w.advance(5)
+    return (
+        w.payments.info(w.payments.receive("ANN", 3000)),
+        _try(w.payments.receive, "ANN", 1, "IN-1"),
+        _try(w.payments.receive, "ANN", 1, "IN-2"),
+        w.receivables.balance("ANN"),
+    )
+
+
+def probe_payment_bounce():
+    w = _billed()
+    w.payments.receive("ANN", 4000, "IN-1")
+    w.advance(2)
+    w.payments.bounce("PY-1")
+    return (
+        w.receivables.statement("ANN"),
+        w.payments.on_account("ANN"),
+        _try(w.payments.bounce, "PY-1"),
+    )
+
+
+def probe_credit_on_account():
+    w = _billed()
+    w.payments.receive("BO", 5000)
+    w.invoices.issue(w.shipping.fulfil(w.desk.order("BO", {"PAN": 1})))
+    return (w.payments.use_credit("BO"), w.invoices.info("IN-3"), _try(w.payments.bounce, "PY-1"))
+
+
+def probe_debt_ageing():
+    w = _billed()
+    w.payments.receive("BO", 700)
+    w.advance("2024-04-20")
+    return (
+        w.receivables.ageing(limits=(10, 40)),
+        w.receivables.interest("BO", "9.5", grace=10),
+        w.invoices.info("IN-2")["status"],
+    )
+
+
+def probe_reminders():
+    w = _billed()
+    return (
+        [(w.advance(n), w.receivables.remind())[1] for n in (20, 1, 14, 23, 1, 9)],
+        w.customers.info("ANN")["stopped"],
+    )
+
+
+def probe_subscription_run():
+    w = _trading()
+    w.subscriptions.start("ANN", {"NUT": "1 bag"}, "every 3 days", times=3)
+    w.subscriptions.start("BO", {"TEA": 2}, "weekly", first="2024-02-27", site="WEST")
+    w.advance(9)
+    return (
+        w.subscriptions.demand("2024-03-12"),
+        w.subscriptions.run(),
+        w.subscriptions.info("SB-1"),
+        w.subscriptions.info("SB-2"),
+    )
+
+
+def probe_subscription_changes():
+    w = _trading()
+    s = w.subscriptions
+    s.skip(s.start("ANN", {"NUT": 1}, "every 2 days"))
+    s.pause("SB-1")
+    s.change("SB-1", {"PAN": 2})
+    w.advance(5)
+    return (
+        s.run(),
+        s.resume("SB-1"),
+        s.info("SB-1"),
+        s.demand("2024-03-07"),
+        s.cancel("SB-1"),
+        _try(s.skip, "SB-1"),
+    )
+
+
+def probe_storage_by_bulk():
+    return (_metered("litres", "daily"), _metered("kilos", "peak"))
+
+
+def probe_storage_by_place():
+    return (_metered("bins", "average"), _metered("pallets", "closing"), _metered("units", "daily"))
+
+
+def probe_storage_bill():
+    w = _billed()
+    w.storage.sign("BO", ["NUT"], {"storage": {1: 3, 101: 1}, "orders": 90}, minimum=2500)
+    w.advance(8)
+    return (
+        w.storage.estimate("BO", "2024-02-26", "2024-03-02"),
+        w.invoices.info(w.storage.bill("BO")),
+        _try(w.storage.bill, "BO"),
+        _try(w.storage.bill, "BO", w.today),
+    )
+
+
+def probe_storage_contracts():
+    w = _trading()
+    w.storage.sign("BO", ["NUT"], {})
+    w.advance()
+    return (
+        [
+            _try(w.storage.sign, c, s, {})
+            for c, s in (("BO", ["PAN"]), ("ANN", ["nut"]), ("ANN", []))
+        ],
+        _try(w.storage.bill, "ANN"),
+        w.storage.bill("BO"),
+    )
+
+
+def probe_dock_bookings():
+    w = _empty()
+    w.docks.add_door("A", "7:10-9:00,10:00-12:00", gap=5)
+    w.docks.add_door("B", "7:15-9:00", direction="out")
+    made = [w.docks.book(w.today, n, direction=d) for n, d in ((50, "out"), (40, "in"), (70, "in"))]
+    return ([w.docks.info(n) for n in made], w.docks.free("A", w.today), w.docks.load(w.today))
+
+
+def probe_dock_refusals():
+    w = _empty()
+    w.docks.add_door("A")
+    w.docks.cancel(w.docks.book(w.today, 30))
+    return (
+        [
+            _try(w.docks.book, d, 60, earliest="15:00")
+            for d in ("2024-02-21", "2024-02-27", w.today, w.today)
+        ],
+        _try(w.docks.cancel, "AP-1"),
+    )
+
+
+def probe_roster_hours():
+    w = _staffed()
+    w.roster.add_shift("AL", w.today, "6:20-12:01")
+    return (
+        w.roster.on_duty(w.today),
+        w.roster.uncovered(w.today, "5:00-18:00", "receive"),
+        _try(w.roster.add_shift, "CY", w.today, "17:00-19:00"),
+        _try(w.roster.hire, "X", skills=[]),
+    )
+
+
+def probe_roster_pay():
+    w = _staffed()
+    return (
+        w.roster.absent("CY", "2024-02-26", "2024-02-28"),
+        w.roster.pay("CY", w.today),
+        w.roster.pay("CY", "2024-03-10"),
+    )
+
+
+def probe_labour_plan():
+    w = _staffed()
+    return (
+        w.labour.workload("2024-02-28"),
+        w.labour.plan("2024-03-01"),
+        w.labour.plan("2024-02-27"),
+    )
+
+
+def probe_labour_done():
+    w = _staffed()
+    w.labour.set_standard("pick", 41, 7)
+    w.purchasing.receive("PO-1", "NUT", 16)
+    w.shipping.fulfil("SO-2")
+    w.orders.allocate("SO-1")
+    return (w.labour.wave_minutes(w.waves.plan()), w.labour.productivity(w.today))
+
+
+def probe_slotting_moves():
+    w = _sold()
+    w.layout.add_bin("N1")
+    w.layout.add_bin("N2", at=(1, 2))
+    return (
+        w.slotting.velocity(),
+        w.slotting.travel(),
+        w.slotting.suggest(limit=1),
+        w.slotting.apply(),
+        w.stock.contents("N1"),
+    )
+
+
+def probe_slotting_patterns():
+    w = _queue()
+    return (w.slotting.affinity(minimum=1), w.slotting.affinity(), w.slotting.scattered())
+
+
+def probe_crossdock_flow():
+    w = _staffed()
+    w.orders.create({"NUT": 6}, priority=1, partial=False)
+    w.crossdock.set_lane(w.layout.add_bin("X"))
+    return (
+        w.crossdock.preview("PO-1"),
+        w.crossdock.receive("PO-1", "NUT", 104),
+        w.crossdock.clear("P1"),
+        w.crossdock.summary(),
+        _try(w.crossdock.clear, "X"),
+    )
+
+
+def probe_crossdock_lots():
+    w = _staffed()
+    w.purchasing.order("BOLT", {"TEA": 10})
+    x = w.crossdock
+    return (
+        _try(x.clear, "P1"),
+        _try(x.set_lane, "Q1"),
+        x.set_lane("K1"),
+        [x.receive("PO-2", "TEA", 5, lot=d, expires=d) for d in ("2024-02-28", "2024-02-29")],
+        x.preview("PO-2"),
+    )
+
+
+def probe_sampling_plans():
+    return (
+        [
+            (p.size(50, v), p.allowed(50, v), p.pass_chance(50, 6, v))
+            for p in (
+                SamplingPlan(tolerance="12.5"),
+                SamplingPlan(percent=31, maximum=15, tolerance=20),
+            )
+            for v in ("reduced", "normal", "tightened")
+        ],
+        SamplingPlan().positions(17),
+    )
+
+
+def probe_inspection_levels():
+    r = [c == "y" for c in "nyyynyyyyyyyynnyyyyn"]
+    return ([inspection_level(r[:n]) for n in range(21)], _try(inspection_level, [1]))
+
+
+def probe_inspection_pass():
+    w = _stocked()
+    w.stock.move("NUT", 30, "K1", "Q1")
+    q = w.quality
+    q.set_plan("NUT", SamplingPlan(tolerance=30))
+    return (
+        q.start("NUT", "Q1"),
+        _try(q.start, "NUT", "Q1"),
+        q.record("QC-1", {"burr": 2}),
+        q.release("QC-1"),
+        q.info("QC-1"),
+        w.costing.expenses(),
+    )
+
+
+def probe_inspection_fail():
+    w = _stocked()
+    w.stock.move("PAN", 3, "P3", "Q1")
+    q = w.quality
+    q.start("PAN", "Q1")
+    return (
+        _try(q.record, "QC-1", {"a": 4}),
+        q.record("QC-1", {"a": 1, "A": 1}),
+        q.scrap("QC-1"),
+        q.faults("PAN"),
+        _try(q.start, "PAN", "Q1"),
+    )
+
+
+def probe_recall_recovery():
+    w = _billed()
+    r = w.recalls
+    r.start("TEA", ["t2", "T1"])
+    return (
+        r.notices("RC-1"),
+        r.recover("RC-1", "SO-2", 1, replace=True),
+        w.orders.total("SO-3"),
+        _try(r.recover, "RC-1", "SO-2", 1),
+        _try(r.close, "RC-1"),
+        r.destroy("RC-1"),
+        r.close("RC-1"),
+        r.info("RC-1"),
+    )
+
+
+def probe_recall_cleared():
+    w = _stocked()
+    w.lots.hold("TEA", "T1")
+    r = w.recalls
+    r.start("TEA", ["T1", "T2"])
+    return (
+        _try(r.start, "TEA", ["T2"]),
+        r.close("RC-1", cleared=True),
+        w.stock.available("TEA"),
+        _try(r.destroy, "RC-1"),
+    )
+
+
+def probe_service_scores():
+    w = _queue()
+    w.shipping.fulfil("SO-1")
+    w.advance(8)
+    return (
+        w.metrics.scores(),
+        w.shipping.fulfil("SO-2"),
+        w.metrics.cycle_time(),
+        w.metrics.trend("in_full", "2024-02-25", "2024-02-26", by="day"),
+    )
+
+
+def probe_service_agreement():
+    w = _billed()
+    w.desk.order("BO", {"CAM": 1}, due=w.today)
+    w.metrics.agree("BO", {"perfect": 75, "on_time": 50}, penalty={1: 10, 11: 30})
+    w.advance()
+    return (
+        w.metrics.breaches("BO"),
+        _try(w.metrics.breaches, "ANN"),
+        w.metrics.availability("PAN", "2024-02-21", w.today),
+    )
+
+
+def probe_check_characters():
+    return (
+        [add_check("5820-4719", s) for s in ("gtin", "luhn", "mod11", "mod43", "mod97", "postal")],
+        add_check("mvlu 417209", "container"),
+        [is_valid(t, "mod97") for t in ("WH5", "79444", "")],
+        _try(add_check, "1", "postal"),
+        sscc("40123456", 77, 3),
+    )
+
+
+def probe_barcode_text():
+    f = {
+        "order": "so-4",
+        "lot": "b7",
+        "expires": "2031-02-09",
+        "grams": 42,
+        "sscc": sscc("401234", 5),
+    }
+    return (
+        encode_elements(f),
+        encode_elements(f, readable=False),
+        decode_elements(encode_elements(f, readable=False)),
+    )
+
+
+def probe_bad_barcode_text():
+    return (
+        [
+            _try(decode_elements, t)
+            for t in (
+                "",
+                "(17)280200",
+                "(37)x",
+                "(37)0",
+                "(21)A(21)A",
+                "0112",
+                "(01)00000000000001",
+            )
+        ],
+        _try(encode_elements, {}),
+    )
+
+
+def probe_parcel_labels():
+    w = _billed()
+    return (
+        _try(w.labels.codes, "SH-1"),
+        w.labels.set_prefix("7612345"),
+        w.labels.codes("SH-2"),
+        w.labels.parcel(w.labels.codes("SH-1")[0], width=14),
+        _try(w.labels.find, "1"),
+        w.labels.bin("P3", width=9),
+        render_label(["", None], 4),
+    )
+
+
+def probe_scanned_receipt():
+    w = _buying()
+    w.items.add_barcode("TEA", "4006381333931")
+    w.purchasing.order("BOLT", {"TEA": 5})
+    text = w.labels.lot("4006381-333931", "T1")
+    return (
+        text,
+        w.labels.receive("PO-1", text + "(37)4"),
+        _try(w.labels.receive, "PO-1", "(10)T1"),
+    )
+
+
+def probe_delimited_files():
+    return (
+        read_delimited('\ufeffA b|c\n "x |"p|""q""\nr" \n\n1||\n'),
+        write_delimited([{"a": "x;y"}, {"b": 0, "a": " "}], separator=";"),
+        [_try(read_delimited, t) for t in ("", "a,,b", "a,a", 'a\n"b"c', 'a\n"', "a\n1,2")],
+    )
+
+
+def probe_fixed_width_lines():
+    r = RecordLayout("a:A5 n:N4 d:D f:F", "Z")
+    return (
+        r.width,
+        r.format({"a": "x   y z1", "n": -12, "d": "2024-02-29", "f": 0}),
+        [_try(r.parse, t) for t in ("Z ab    7 ", "Q", "Zabcde1x", "Z" * 20)],
+        _try(r.format, {"n": -1000}),
+        [_try(RecordLayout, s) for s in ("", "a:X", "a:D a:F")],
+    )
+
+
+def probe_order_files():
+    w = _trading()
+    text = "Ref;SKU;Quantity;Customer;Priority;Partial\n"
+    text += "a;NUT;2 bags;ann;2;n\nb;PAN;1;;x\n\nc;TEA;1;;1\nA;TEA;3\nc;NUT;1;;2\nd;CAM;1"
+    return (
+        w.imports.orders(text),
+        w.exports.orders(),
+        w.imports.order_for("d"),
+        _try(w.imports.order_for, "b"),
+    )
+
+
+def probe_data_files():
+    w = _trading()
+    return (
+        w.imports.prices(w.pricing.add_list("L"), "sku,price,minimum\nNUT,0.3,1 box\nX,1"),
+        w.pricing.price("BO", "NUT", 24),
+        w.imports.stock("sku,quantity,lot,bin\nTEA,2,N,K1\nTEA,1"),
+        w.stock.where("TEA"),
+        _try(w.imports.stock, "sku\nNUT"),
+    )
+
+
+def probe_dispatch_advice():
+    text = _sold().exports.advice("SH-1")
+    return (
+        text[:48],
+        read_advice(text),
+        [_try(read_advice, t) for t in (text[:40], text[:-2] + "9", text.replace("LNUT", "L   "))],
+    )
+
+
+def probe_stock_feed():
+    w = _stocked()
+    return (
+        w.exports.feed("a", buffer=4),
+        w.orders.create({"TEA": 20, "NUT": 1}),
+        w.exports.feed("A", buffer=4),
+        w.exports.feed("b", site="EAST"),
+    )
+
+
+def probe_customs_declaration():
+    w = _abroad()
+    c = w.customs
+    return (
+        c.info(c.declare("SH-2")),
+        c.paper("CD-1"),
+        c.statistics(),
+        _try(c.declare, "SH-2"),
+        _try(c.declare, "SH-1"),
+    )
+
+
+def probe_customs_estimates():
+    w = _abroad()
+    w.duties.set_threshold("CH", 830)
+    w.duties.set_rate("US", "7323", banned=True)
+    return (
+        [
+            _try(w.customs.estimate, c, n, freight=777)
+            for c in ("CH", "US")
+            for n in ({"TEA": 2}, {"TEA": 3, "PAN": 1}, {"NUT": 1})
+        ],
+        format_commodity("0902100010"),
+        _try(format_commodity, "09021"),
+    )
+
+
+def probe_offer_percent():
+    return (
+        _offer("percent", 17, skus=["PAN", "TEA"]),
+        _offer("percent", 17, since="2024-02-27")["savings"],
+    )
+
+
+def probe_credit_limit():
+    w = _billed()
+    return (
+        w.receivables.headroom("BO"),
+        [w.orders.status(w.desk.order("BO", {"CAM": 1})) for _ in range(3)],
+        w.receivables.exposure("BO"),
+        w.receivables.headroom("ANN"),
+    )
+
+
+def probe_statement_period():
+    w = _billed()
+    w.advance(3)
+    w.payments.receive("BO", "12.5")
+    w.credits.allow("IN-2", 333)
+    return (
+        w.receivables.statement("BO", since=w.today),
+        w.receivables.statement("BO", until="2024-02-28"),
+    )
+
+
+def probe_payment_order():
+    w = _billed()
+    w.advance(6)
+    w.invoices.issue(w.shipping.fulfil(w.desk.order("ANN", {"PAN": 1})))
+    return (w.payments.info(w.payments.receive("ANN", 4750)), w.receivables.ageing("ANN"))
+
+
+def probe_subscription_on_stop():
+    w = _trading()
+    w.subscriptions.start("BO", {"NUT": 1}, "daily")
+    w.customers.stop("BO")
+    w.advance(2)
+    return (
+        w.subscriptions.run(),
+        w.subscriptions.info("SB-1"),
+        _try(w.subscriptions.start, "ANN", {"NUT": 1}, "daily", first="2024-02-27"),
+    )
+
+
+def probe_labour_for_transfer():
+    w = _stocked()
+    w.transfers.send("NUT", 33, "HUB", "WEST")
+    w.roster.hire("DI", "22:00-22:05", site="WEST", wage=1999)
+    return (w.labour.plan("2024-02-28", site="WEST"), w.labour.workload(w.today, site="WEST"))
+
+
+def probe_free_goods_declared():
+    w = _abroad()
+    w.customers.assign(w.orders.create({"PAN": 2}, discount=100), "BO")
+    return w.customs.info(w.customs.declare(w.shipping.fulfil("SO-3", service="VAN"), "DDP"))
+
+
+def probe_recall_after_return():
+    w = _sold()
+    w.returns.receive(w.returns.authorise("SO-1", "TEA", 2))
+    return (
+        w.recalls.notices(w.recalls.start("TEA", ["T2"])),
+        w.recalls.info("RC-1"),
+        _try(w.recalls.start, "TEA", []),
     )

@@ -6,14 +6,38 @@ from .analysis import Analysis
 from .calendars import add_days
 from .carriers import Carriers
 from .cartons import Packing
+from .commerce.credits import Credits
+from .commerce.customers import Customers
+from .commerce.desk import Desk
+from .commerce.invoices import Invoices
+from .commerce.payments import Payments
+from .commerce.pricelists import Pricing
+from .commerce.promotions import Promotions
+from .commerce.receivables import Receivables
+from .commerce.storage import Storage
+from .commerce.subscriptions import Subscriptions
+from .commerce.taxes import Taxes
 from .costing import Costing
 from .counts import Counts
 from .errors import InvalidInput
+from .exchange.customs import Customs
+from .exchange.duties import Duties
+from .exchange.exports import Exports
+from .exchange.imports import Imports
+from .exchange.labels import Labels
 from .items import Items
 from .journal import Journal
 from .kits import Kits
 from .layout import Layout
 from .lots import Lots
+from .operations.crossdock import CrossDock
+from .operations.docks import Docks
+from .operations.inspections import Quality
+from .operations.labour import Labour
+from .operations.metrics import Metrics
+from .operations.recalls import Recalls
+from .operations.roster import Roster
+from .operations.slotting import Slotting
 from .orders import Orders
 from .planning import Planning
 from .purchasing import Purchasing
@@ -64,6 +88,30 @@ class Warehouse:
         self.planning = Planning(self)
         self.analysis = Analysis(self)
         self.reports = Reports(self)
+        self.customers = Customers(self)
+        self.pricing = Pricing(self)
+        self.promotions = Promotions(self)
+        self.taxes = Taxes(self)
+        self.desk = Desk(self)
+        self.invoices = Invoices(self)
+        self.credits = Credits(self)
+        self.payments = Payments(self)
+        self.receivables = Receivables(self)
+        self.subscriptions = Subscriptions(self)
+        self.storage = Storage(self)
+        self.docks = Docks(self)
+        self.roster = Roster(self)
+        self.labour = Labour(self)
+        self.slotting = Slotting(self)
+        self.crossdock = CrossDock(self)
+        self.quality = Quality(self)
+        self.recalls = Recalls(self)
+        self.metrics = Metrics(self)
+        self.labels = Labels(self)
+        self.imports = Imports(self)
+        self.exports = Exports(self)
+        self.duties = Duties(self)
+        self.customs = Customs(self)
         self.layout.add_site(site, calendar=calendar)
         for code in bins:
             self.layout.add_bin(code)

@@ -27,6 +27,16 @@ def _spread(amount, parts):
     return money.apportion(amount, weights)
 
 
+def physical_amounts(house, rows):
+    """Total ``(item, units, amount)`` rows by the physical items that they stand for."""
+    amounts = {}
+    for item, count, amount in rows:
+        parts = house.kits.unbundle(item, count)
+        for (part, _), portion in zip(parts, _spread(amount, parts), strict=True):
+            amounts[part] = amounts.get(part, 0) + portion
+    return amounts
+
+
 class Orders:
     """Takes orders and reserves stock for them."""
 

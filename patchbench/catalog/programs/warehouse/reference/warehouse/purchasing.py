@@ -166,6 +166,10 @@ class Purchasing:
         purchase.receipts.append(Receipt(line, count, layer, house.date))
         return house.putaway.carry_out(steps, [goods], "receipt", purchase.number)
 
+    def get(self, number):
+        """Return the live record of a purchase order."""
+        return self._purchases.get(number)
+
     def close(self, number):
         """Stop waiting for the rest of an order."""
         purchase = self._purchases.get(number)

@@ -1,0 +1,1 @@
+"""Customers, prices and the money that they owe."""

@@ -1,0 +1,1 @@
+"""Arithmetic that several parts of the library share."""

@@ -1,0 +1,1 @@
+"""Files, labels and papers that pass between companies."""

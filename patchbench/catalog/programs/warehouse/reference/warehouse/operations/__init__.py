@@ -1,0 +1,1 @@
+"""Doors, people and quality on the warehouse floor."""
