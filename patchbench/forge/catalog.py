@@ -17,7 +17,7 @@ from patchbench.tasks.options import read_options
 from patchbench.tasks.projects import read_project
 
 PROGRAMS = Path(__file__).parents[1] / "catalog" / "programs"
-TASKS_PER_PROGRAM, TASKS_PER_LARGE_PROGRAM = 31, 25
+TASKS_PER_PROGRAM, TASKS_PER_LARGE_PROGRAM = 31, 20
 SEED = 0
 
 # Named, not drawn, so that adding a program never moves another between splits.

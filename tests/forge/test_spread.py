@@ -47,6 +47,15 @@ def test_more_items_extend_what_fewer_gave(items, fewer):
     assert spread(items)[0][: len(start)] == start
 
 
+def test_hard_tasks_may_all_share_a_file_and_a_kind_but_not_a_function():
+    def kept(places):
+        items = [(place, "a", False) for place in places]
+        return len(list(spread_out(items, keys, Caps(PLACES, only_hard=True), [])))
+
+    assert kept(PLACES[::10]) == 10
+    assert kept(PLACES[:1] * 10) == 4
+
+
 def test_an_item_waits_until_the_set_has_room_for_it():
     first, second = (PLACES[0], "a", True), (PLACES[1], "b", True)
     other = (PLACES[2], "c", False)

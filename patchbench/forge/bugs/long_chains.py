@@ -10,13 +10,13 @@ from itertools import combinations
 
 from patchbench.forge.bugs.mutations import chance
 from patchbench.forge.bugs.screening import Caught
+from patchbench.forge.bugs.spread import TASKS_A_BUG
 from patchbench.forge.bugs.target import TargetProject
 from patchbench.forge.reports.symptoms import is_named
 from patchbench.verdict import Checks, Verdict
 
 _FOLLOWERS = 6
 _ALIKE = 2  # bugs of a chain in one file, or of one kind
-_MOST_CHAINS = 4  # that one bug is tried in
 
 
 class LongChains:
@@ -63,7 +63,7 @@ class LongChains:
     def _fits(self, bug: Caught, chain: list[Caught]) -> bool:
         new, others = bug.mutation, [other.mutation for other in chain]
         return (
-            max(self._uses[bug], self._uses[chain[0]]) < _MOST_CHAINS
+            max(self._uses[bug], self._uses[chain[0]]) < TASKS_A_BUG
             and sum(other.path == new.path for other in others) < _ALIKE
             and sum(other.kind == new.kind for other in others) < _ALIKE
             and all(new.places.isdisjoint(other.places) for other in others)

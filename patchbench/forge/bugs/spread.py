@@ -38,10 +38,10 @@ class Caps:
                 return EASY_SHARE * tasks
             case "function", _:
                 share = max(FUNCTION_SHARE, 5 / self._functions)
+            case "file" | "kind", _ if self._only_hard:  # A long chain caps these among its bugs.
+                return tasks
             case "file", path:
                 share = max(FILE_SHARE, 3 * self._in_file[path] / self._functions)
-            case "kind", _ if self._only_hard:  # Each task has several kinds, and a cap of its own.
-                return tasks
             case _:
                 share = KIND_SHARE
         return max(_ALWAYS_ALLOWED, share * tasks * (_WIDER_IF_HARD if self._only_hard else 1))
