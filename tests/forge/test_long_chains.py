@@ -6,7 +6,7 @@ from itertools import combinations
 from patchbench import limits
 from patchbench.forge.bugs.codebase import Codebase
 from patchbench.forge.bugs.finding import find_mutations
-from patchbench.forge.bugs.long_chains import LongChains
+from patchbench.forge.bugs.long_chains import LongChains, with_leaders_early
 from patchbench.forge.bugs.reach import Reach
 from patchbench.forge.bugs.screening import Caught
 from patchbench.forge.bugs.target import TargetProject
@@ -47,6 +47,16 @@ def test_a_chain_has_six_bugs_of_several_files_and_kinds_behind_its_first():
 
 def test_code_that_can_be_read_whole_makes_no_such_chain():
     assert not list(chains_in(limits.FREE_LOOKUPS))
+
+
+def test_every_other_bug_that_is_tried_could_lead_a_chain():
+    project, record = project_of(60)
+    coverage = record.coverage | {"m59.py::h59": Checks(record.checks.visible - {"t0"})}
+    target = TargetProject("p", project, ReferenceRecord(record.checks, {}, coverage=coverage), str)
+    mutations = find_mutations(Codebase(project))
+    ordered = with_leaders_early(mutations, target)
+    assert Counter(ordered) == Counter(mutations)
+    assert [m.function for m in ordered[:4]] == ["h59", "f0", "h59", "f0"]
 
 
 def test_only_the_files_that_the_failing_tests_run_count():

@@ -5,10 +5,10 @@ are scattered over more code than it can read, and nothing that it is shown poin
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from itertools import combinations, zip_longest
 
-from patchbench.forge.bugs.mutations import chance
+from patchbench.forge.bugs.mutations import Mutation, chance
 from patchbench.forge.bugs.screening import Caught
 from patchbench.forge.bugs.spread import TASKS_A_BUG
 from patchbench.forge.bugs.target import TargetProject
@@ -69,6 +69,14 @@ class LongChains:
             and all(new.places.isdisjoint(other.places) for other in others)
             and all(frozenset((bug, *two)) not in self._triples for two in combinations(chain, 2))
         )
+
+
+def with_leaders_early(mutations: Sequence[Mutation], target: TargetProject) -> list[Mutation]:
+    """Every other one is run by tests so wide that it could lead a chain. Few may be."""
+    coverage = (target.record.coverage or {}).items()
+    central = {place for place, checks in coverage if target.reach.is_wide(checks.visible)}
+    parts = ([m for m in mutations if (m.place in central) is wanted] for wanted in (True, False))
+    return [mutation for pair in zip_longest(*parts) for mutation in pair if mutation]
 
 
 def _hides(leader: Caught, bug: Caught) -> bool:

@@ -15,7 +15,7 @@ from patchbench.errors import UnsoundTaskError
 from patchbench.forge.bugs.codebase import Codebase
 from patchbench.forge.bugs.fairness import Fairness, Rivals
 from patchbench.forge.bugs.finding import blends_in, find_mutations
-from patchbench.forge.bugs.long_chains import LongChains
+from patchbench.forge.bugs.long_chains import LongChains, with_leaders_early
 from patchbench.forge.bugs.mutations import Mutation, shuffled
 from patchbench.forge.bugs.proposals import Proposal, propose
 from patchbench.forge.bugs.screening import Caught, Screener
@@ -168,7 +168,8 @@ class BugPlanter:
             cost = self._screener.cost(mutation) if target.project.lock else 0
             return cost, not self._reproducer.reaches(mutation.place)
 
-        return sorted(shuffled(mutations, self._seed), key=turn)
+        ordered = sorted(shuffled(mutations, self._seed), key=turn)
+        return with_leaders_early(ordered, target) if target.only_hard else ordered
 
     def _caught(self) -> Iterator[Caught]:
         seen, ahead = set(), 1 if self._target.project.lock else 4
