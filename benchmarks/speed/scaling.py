@@ -37,6 +37,7 @@ def _step(client: Http, tasks: Iterator[Task]) -> float:
 def _many_tasks() -> list[Row]:
     """Over HTTP. The repeated task changes with each burst, so both sides see the same mix."""
     entries = [e for split in ("train", "validation", "test") for e in open_index().entries(split)]
+    entries = [entry for entry in entries if entry.difficulty != "hard"]  # Those are libraries.
     tasks = [load_task(entry.id) for entry in random.Random(0).sample(entries, 1000)]
     with serve() as server:
         client = Http(server)
