@@ -62,6 +62,7 @@ def test_an_import_that_the_bug_orphans_is_removed():
         ("if b:\n        a = g(a, b)\n    return h(a, b)", "h(a, b)", "h(b)"),
         ("return a[::-1], b", "-1", "0"),
         ("return [g(x, a, b) for x in a or [None]]", "a or ", ""),
+        ("return a or (b and g(a))", " and ", " or "),
         ("return a.top or b or a.end", "a.top", "a.end"),
         ("a.setdefault(b, 1)\n    return a", "setdefault", "get"),
         ("return g(a) + f'{b}'", " + ", " - "),

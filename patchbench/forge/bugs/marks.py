@@ -136,12 +136,17 @@ def _reads_of_itself(function: Function) -> int:
 
 
 def _has_needless_brackets(node: ast.AST) -> bool:
-    """As in `return (a + b)` and `(a * b) + c`. A node's span leaves out its own brackets."""
+    """As in `return (a + b)`, `(a * b) + c` and `a or (b or c)`.
+
+    A node's span leaves out its own brackets.
+    """
     match node:
         case ast.Return(ast.expr() as value) | ast.Assign(value=value):
             return node.lineno == node.end_lineno and node.end_col_offset != value.end_col_offset
         case ast.BinOp(ast.BinOp() as left, ast.Add() | ast.Sub()):
             return (node.lineno, node.col_offset) != (left.lineno, left.col_offset)
+        case ast.BoolOp(operator, parts):
+            return any(isinstance(p, ast.BoolOp) and _same(p.op, operator) for p in parts)
     return False
 
 
