@@ -19,9 +19,7 @@ _SELF_CONTAINED = {
     "cachetools==8.0.5": Library(
         150, "cc2dbc2ee6c37e275b479eb2d3600582ac084a2018c19d2365be32f039264300"
     ),
-    "h11==0.16.0": Library(
-        320, "4e35b956cf45792e4caa5885e69fba00bdbc6ffafbfa020300e549b208ee5ff1"
-    ),
+    "h11==0.16.0": Library(320, "4e35b956cf45792e4caa5885e69fba00bdbc6ffafbfa020300e549b208ee5ff1"),
     "isodate==0.7.2": Library(
         180, "4cd1aa0f43ca76f4a6c6c0292a85f40b35ec2e43e315b59f06e6d32171a953e6"
     ),

@@ -303,6 +303,17 @@ def test_tasks_of_a_changed_project_are_never_mixed_with_the_old(out, tmp_path, 
     assert contents(out) == before
 
 
+PROFILED = """
+import sys
+seen = []
+sys.setprofile(lambda *event: seen.append(event))
+sys.setprofile(None)
+def test_a(): assert seen
+def test_b(): assert seen
+def test_c(): pass
+"""
+
+
 @pytest.mark.parametrize(
     ("source", "test", "cause"),
     [
@@ -311,6 +322,7 @@ def test_tasks_of_a_changed_project_are_never_mixed_with_the_old(out, tmp_path, 
         ("", "def test_a(): assert lib.A", "has no attribute 'A'"),
         ("", "def test_a(server): pass", "fixture 'server' not found"),
         ("", "", "found no test"),
+        ("", PROFILED, "2 of 3 tests passed once"),
     ],
 )
 def test_a_suite_that_cannot_run_names_the_cause(tmp_path, capsys, source, test, cause):

@@ -57,6 +57,13 @@ def prepare(
         lost = {test for test in passing - graded if test not in unsteady}
         if not names or (not lost and len(passing - graded) <= len(passing) // 20):
             break
+    if 2 * len(gone_bad := passing - graded) > len(passing):
+        raise InputError(
+            f"{len(gone_bad)} of {len(passing)} tests passed once, and then not when run as a "
+            f"patch is, such as {min(gone_bad)}. They may vary, or need sys.setprofile or "
+            "sys.settrace, which do nothing there. pytest-describe needs the first. Leave such "
+            "tests out with --skip."
+        )
     left_out = reasons(found) | {test: unsteady.get(test, UNSTABLE) for test in passing - graded}
 
     # If one case of a test varies, the others may only have been lucky so far.
