@@ -11,7 +11,7 @@ from patchbench.building.misplaced import refuse_misplaced_checks
 from patchbench.building.uncollected import refuse_uncollected_checks
 from patchbench.cli import main
 from patchbench.errors import TaskError
-from patchbench.tasks.index import CATALOG, list_tasks, load_place
+from patchbench.tasks.index import CATALOG, open_index
 
 FORMAT_1 = Path(__file__).parents[1] / "data" / "task_format_1"
 TEST = "def test_more():\n    assert True\n"
@@ -123,11 +123,12 @@ class Old(unittest.TestCase):
 
 
 def test_every_built_in_project_obeys_these_rules():
-    places = {entry.program: place for entry, place in list_tasks(CATALOG, built_in=True).values()}
-    assert len(places) == 56
-    for place in places.values():
-        task = load_place(place)
-        refuse_misplaced_checks(Path(place.folder), task.project, {})
+    ids = {entry.program: entry.id for entry in open_index().entries()}
+    assert len(ids) == 60
+    for program, task_id in ids.items():
+        task = open_index().load(task_id)
+        [folder] = CATALOG.glob(f"*/{program}")
+        refuse_misplaced_checks(folder, task.project, {})
         refuse_uncollected_checks(task.project, task.record)
         assert not task.withheld
 

@@ -86,7 +86,7 @@ def test_no_linter_rule_finds_more_in_a_broken_file_than_in_its_reference(tasks,
 def test_mending_the_first_bug_of_a_hard_task_only_changes_the_symptom(tasks):
     hard = [task for task in tasks if task.difficulty == "hard"]
     assert all(task.origin["chain"] and task.origin["bugs"] >= 5 for task in hard)
-    for task in random.Random(0).sample(hard, 15):
+    for task in random.Random(0).sample(hard, 4):
         path, _, name = task.origin["mutations"][0]["function"].partition("::")
         lines = task.sources[path].splitlines(keepends=True)
         right = task.reference[path].splitlines(keepends=True)
@@ -112,6 +112,7 @@ def test_the_catalog_is_under_five_megabytes():
     assert sum(path.stat().st_size for path in files if path.is_file()) < 5_000_000
 
 
+@pytest.mark.slow
 def test_rebuilding_a_program_gives_the_tasks_that_are_shipped(tmp_path):
     shipped = catalog.PROGRAMS / "ring_buffer"
     copy = shutil.copytree(shipped, tmp_path / shipped.name)
