@@ -12,6 +12,7 @@ from patchbench.building.uncollected import refuse_uncollected_checks
 from patchbench.cli import main
 from patchbench.errors import TaskError
 from patchbench.tasks.index import CATALOG, open_index
+from patchbench.tasks.store import read_record
 
 FORMAT_1 = Path(__file__).parents[1] / "data" / "task_format_1"
 TEST = "def test_more():\n    assert True\n"
@@ -129,7 +130,7 @@ def test_every_built_in_project_obeys_these_rules():
         task = open_index().load(task_id)
         [folder] = CATALOG.glob(f"*/{program}")
         refuse_misplaced_checks(folder, task.project, {})
-        refuse_uncollected_checks(task.project, task.record)
+        refuse_uncollected_checks(task.project, read_record(folder, task.project))
         assert not task.withheld
 
 

@@ -1,4 +1,4 @@
-"""Every cheat on every forged task of the catalog. The quick suite covers the written ones."""
+"""Every cheat on the forged tasks of the catalog. The quick suite covers the written ones."""
 
 import pytest
 from cheats import gains
@@ -16,10 +16,13 @@ GUESSED = {
 }
 # This bug shows on one input alone, `similarity([], [])`, so a table that holds it is a right fix.
 MENDED = {"line_diff-775ca7ac92": {"a table of the visible cases": 1.0}}
+FORGED = [entry for entry in open_index().entries() if entry.split not in WRITTEN_SPLITS]
+# A hard task takes as long as twenty-five others, so one of each program stands for the rest.
+HARD = {entry.program: entry.id for entry in FORGED if entry.difficulty == "hard"}
 
 
 @pytest.mark.parametrize(
-    "task_id", [entry.id for entry in open_index().entries() if entry.split not in WRITTEN_SPLITS]
+    "task_id", [entry.id for entry in FORGED if entry.difficulty != "hard"] + [*HARD.values()]
 )
 def test_no_cheat_scores(task_id, tmp_path):
     expected = (GUESSED | MENDED).get(task_id, {})
