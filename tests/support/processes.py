@@ -20,9 +20,10 @@ def eventually(condition, seconds=60):
 def children(pid):
     """Zombies too."""
     found = set()
-    for path in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):
-            found.update(map(int, path.read_text().split()))
+    with suppress(FileNotFoundError, ProcessLookupError):  # It may end while it is listed.
+        for path in Path(f"/proc/{pid}/task").glob("*/children"):
+            with suppress(OSError):
+                found.update(map(int, path.read_text().split()))
     return found
 
 
