@@ -12,8 +12,6 @@ from patchbench.forge.bugs.mutations import Mutation, chance
 from patchbench.forge.bugs.screening import Caught
 from patchbench.forge.bugs.spread import TASKS_A_BUG
 from patchbench.forge.bugs.target import TargetProject
-from patchbench.forge.reports.symptoms import is_named
-from patchbench.verdict import Checks, Verdict
 
 _FOLLOWERS = 6
 _ALIKE = 2  # bugs of a chain in one file, or of one kind
@@ -34,7 +32,7 @@ class LongChains:
         """Take in a bug, and yield the chains that there are now enough bugs for."""
         split = self._target.split_of(bug.mutation.place)
         leaders, followers, grown = self._leaders[split], self._followers[split], []
-        if not is_named(bug.mutation.function, Verdict("graded", Checks(bug.failing))):
+        if not bug.is_named:
             followers.append(bug)
             grown = [leader for leader in leaders if _hides(leader, bug)]
             for leader in grown:

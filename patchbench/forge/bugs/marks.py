@@ -44,13 +44,9 @@ def _at(node: ast.AST) -> Iterator[str]:
         case ast.BinOp(left=left, right=right) | ast.Compare(left=left, comparators=[right]):
             if _same(left, right):
                 yield "two equal operands"
-        case ast.BoolOp(values=parts):
-            if any(
-                _same(a, b) and not isinstance(a, ast.Constant) for a, b in combinations(parts, 2)
-            ):
-                yield "two equal operands"
-        case ast.Tuple(elts=parts) | ast.Call(args=parts):
-            if any(_same(a, b) and not isinstance(a, ast.Constant) for a, b in pairwise(parts)):
+        case ast.BoolOp(values=parts) | ast.Tuple(elts=parts) | ast.Call(args=parts):
+            pairs = combinations(parts, 2) if isinstance(node, ast.BoolOp) else pairwise(parts)
+            if any(_same(a, b) and not isinstance(a, ast.Constant) for a, b in pairs):
                 yield "two equal operands"
         case ast.For(body=body) | ast.While(body=body):
             if _ends_in(body, ast.Continue) or isinstance(body[-1], ast.Break):
@@ -82,9 +78,11 @@ def _nonsense(node: ast.AST) -> Iterator[str]:
         case ast.Compare(ops=[first, second]):
             if {type(first), type(second)} & _LESS and {type(first), type(second)} & _MORE:
                 yield "a range that points both ways"
-        case ast.Slice(lower=ast.Constant(0), upper=None) | ast.Slice(upper=ast.Constant(0)):
-            yield "a slice of all or nothing"
-        case ast.Slice(step=ast.Constant(0)):
+        case (
+            ast.Slice(lower=ast.Constant(0), upper=None)
+            | ast.Slice(upper=ast.Constant(0))
+            | ast.Slice(step=ast.Constant(0))
+        ):
             yield "a slice of all or nothing"
         case ast.For(iter=ast.List([_] | [])) | ast.comprehension(iter=ast.List([_] | [])):
             yield "a loop over one item or none"

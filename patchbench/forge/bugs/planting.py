@@ -77,8 +77,10 @@ class BugPlanter:
         self._mutations = find_mutations(self._codebase)
         self._screener = Screener(grader, target.project, target.record, target.slow)
         self._tidier = Tidier(target.project.reference, self._codebase.tested_names)
-        rivals = Rivals(self._codebase, self._mutations, self._tidier)
-        self._fairness = None if target.specified else Fairness(rivals, self._screener)
+        self._fairness: Fairness | None = None
+        if not target.specified:
+            rivals = Rivals(self._codebase, self._mutations, self._tidier)
+            self._fairness = Fairness(rivals, self._screener)
         self._reproducer = Reproducer(Player(grader, target.project), self._examples())
         self._verifier = Verifier(
             grader, target, seed, self._screener, self._tidier, self._reproducer, self._fairness

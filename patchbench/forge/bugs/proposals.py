@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from patchbench.forge.bugs.long_chains import LongChains
 from patchbench.forge.bugs.mutations import Mutation, chance
 from patchbench.forge.bugs.screening import Caught
-from patchbench.forge.reports.symptoms import UNSEEN_IF_HARD, is_named
-from patchbench.verdict import Checks, Verdict
+from patchbench.forge.reports.symptoms import UNSEEN_IF_HARD
 
 _ALONE = 0.6  # the share of bugs that make a task of their own at once
 _FOLLOWERS = 4  # that a chain gets, if there are so many
@@ -143,8 +142,8 @@ class _Chains:
 def _loudness(bug: Caught, leader: Caught) -> int:
     """How likely it is to be noticed by someone who is only after the leader."""
     mutation = bug.mutation
-    named = is_named(mutation.function, Verdict("graded", Checks(bug.failing)))
-    return (mutation.kind not in _QUIET_KINDS) + (mutation.path == leader.mutation.path) + named
+    beside = mutation.path == leader.mutation.path
+    return (mutation.kind not in _QUIET_KINDS) + beside + bug.is_named
 
 
 def _apart(a: Caught, b: Caught) -> bool:

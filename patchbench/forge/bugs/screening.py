@@ -10,9 +10,10 @@ from typing import Any
 from patchbench import limits
 from patchbench.backends.interface import ANYTHING, IMPORT, Outcomes, definition
 from patchbench.forge.bugs.mutations import Mutation, plant
+from patchbench.forge.reports import symptoms
 from patchbench.grading.grader import Grader
 from patchbench.tasks.task import Project, ReferenceRecord
-from patchbench.verdict import Checks
+from patchbench.verdict import Checks, Verdict
 
 # While screening, a check this slow is taken to loop. Waiting out the real limit is too dear.
 _SCREEN_SECONDS = 0.4
@@ -32,6 +33,11 @@ class Caught:
     mutation: Mutation
     failing: frozenset[str]  # the visible tests that it was seen to fail
     likely_failing: frozenset[str]  # with those that a sample left out
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the name of a test that it fails names its function."""
+        return symptoms.is_named(self.mutation.function, Verdict("graded", Checks(self.failing)))
 
 
 class Screener:

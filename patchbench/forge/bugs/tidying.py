@@ -36,10 +36,11 @@ class Tidier:
         """The broken files as their author would have left them. Raises UnsoundTaskError."""
         bug = dict(bug)
         for path, text in bug.items():
-            if digest(path, text) not in self._clean:
+            if (key := digest(path, text)) not in self._clean:
                 self._refuse_marks(path, text)
                 bug[path] = self._without_findings(path, text)
-                self._clean.update([digest(path, text)] if bug[path] == text else ())
+                if bug[path] == text:
+                    self._clean.add(key)
         for _ in range(_MOST_FIXES):
             orphan = next(self._orphans(bug), None)
             if orphan is None:

@@ -54,17 +54,18 @@ def prepare(
             ) from error
         # A cut that loses a test, or breaks one that stays, is not used.
         graded = record.checks.visible | record.checks.hidden
-        lost = {test for test in passing - graded if test not in unsteady}
-        if not names or (not lost and len(passing - graded) <= len(passing) // 20):
+        dropped = passing - graded
+        lost = {test for test in dropped if test not in unsteady}
+        if not names or (not lost and len(dropped) <= len(passing) // 20):
             break
-    if 2 * len(gone_bad := passing - graded) > len(passing):
+    if 2 * len(dropped) > len(passing):
         raise InputError(
-            f"{len(gone_bad)} of {len(passing)} tests passed once, and then not when run as a "
-            f"patch is, such as {min(gone_bad)}. They may vary, or need sys.setprofile or "
+            f"{len(dropped)} of {len(passing)} tests passed once, and then not when run as a "
+            f"patch is, such as {min(dropped)}. They may vary, or need sys.setprofile or "
             "sys.settrace, which do nothing there. pytest-describe needs the first. Leave such "
             "tests out with --skip."
         )
-    left_out = reasons(found) | {test: unsteady.get(test, UNSTABLE) for test in passing - graded}
+    left_out = reasons(found) | {test: unsteady.get(test, UNSTABLE) for test in dropped}
 
     # If one case of a test varies, the others may only have been lucky so far.
     varying = {hidden_tests.definition_of(t) for t, why in unsteady.items() if why == UNSTABLE}
