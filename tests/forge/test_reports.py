@@ -116,7 +116,8 @@ def test_no_example_comes_from_a_hidden_test_or_depends_on_chance(examples):
 
 def test_an_object_may_be_hashed_in_an_example_but_its_hash_is_not_shown(examples):
     assert any("len({tally, tally})" in each.text for each in examples)
-    assert not any("hash(" in each.text for each in examples)
+    said = {outcome.text for each in examples for outcome in each.outcomes}
+    assert said <= {"", "None", "True", "1", "2"}
 
 
 @pytest.mark.parametrize(
@@ -126,3 +127,107 @@ def test_an_object_may_be_hashed_in_an_example_but_its_hash_is_not_shown(example
 def test_a_field_called_now_is_not_the_clock(code, unsteady):
     project = Project({"a.py": f"def f(env):\n    return {code}\n"}, {})
     assert bool(unsteady_functions(project)) is unsteady
+
+
+def texts_from(source, tests):
+    project = Project(
+        {"lib.py": source}, {"test_lib.py": tests}, settings=SuiteSettings(tests=("test_lib.py",))
+    )
+    record, _ = record_reference(shared_grader(), project)
+    found = find_examples(shared_grader(), project, record.checks.visible)
+    return {each.text: [outcome.text for outcome in each.outcomes] for each in found}
+
+
+WITH_SETS = """
+def count(words):
+    return sum(len(word) for word in set(words))
+
+def listed(words):
+    return list(distinct(words))
+
+def distinct(words):
+    return set(words)
+
+def bucket(word):
+    return hash(word) % 1000
+"""
+ON_SETS = b"""
+from lib import bucket, count, listed
+
+def test_count():
+    assert count(["a", "bc"]) == 3
+
+def test_listed():
+    assert "a" in listed(["a", "b"])
+
+def test_bucket():
+    assert bucket("a") in range(1000)
+"""
+
+
+def test_an_example_may_use_a_set_or_a_hash_but_never_shows_its_order_or_value():
+    said = {text for outcomes in texts_from(WITH_SETS, ON_SETS).values() for text in outcomes}
+    assert said == {"", "3", "True"}
+
+
+TABLES = b"""
+import unittest
+import pytest
+from lib import Box, halve
+
+ROWS = [(10, 5), (12, 6)]
+
+@pytest.mark.parametrize("n, half", ROWS)
+def test_named_rows(n, half):
+    assert halve(object() and n) == half
+
+class TestHalve(unittest.TestCase):
+    table = {7: ([14, 15], "odd too")}
+
+    def test_nested(self):
+        for half, (numbers, _) in self.table.items():
+            for n in numbers:
+                with self.subTest(n=n):
+                    self.assertEqual(halve(n), half)
+
+def test_refusal():
+    try:
+        halve(-len("x"))
+    except ValueError as error:
+        assert "negative" in str(error)
+
+def test_operator():
+    for n in range(3, 4):
+        assert n in Box(n)
+"""
+HALVE = """
+def halve(n):
+    if n < 0:
+        raise ValueError("negative")
+    return n // 2
+
+class Box:
+    def __init__(self, item):
+        self.item = item
+
+    def __contains__(self, item):
+        return item == self.item
+"""
+
+
+@pytest.fixture(scope="module")
+def from_tables():
+    return texts_from(HALVE, TABLES)
+
+
+@pytest.mark.parametrize(
+    ("part", "said"),
+    [
+        ("n = 12\nhalf = 6\nhalve(object() and n)", "6"),
+        ("n = 15\nhalve(n)", "7"),
+        ("halve(-len('x'))", "ValueError"),
+        ("3 in box", "True"),
+    ],
+)
+def test_scripts_come_from_tables_subtests_try_blocks_and_operators(from_tables, part, said):
+    assert any(part in text and said in outcomes for text, outcomes in from_tables.items())

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +15,7 @@ from patchbench.forge.checks.scenarios import Scenario, scenarios, variations
 from patchbench.forge.checks.survey import Survey
 from patchbench.forge.newer_syntax import parse
 from patchbench.grading.grader import Grader
-from patchbench.syntax import Function, outermost, strings_in
+from patchbench.syntax import outermost, strings_in
 from patchbench.tasks.task import Project, ReferenceRecord
 from patchbench.verdict import Checks
 
@@ -27,14 +27,15 @@ _BATCH = 250
 _TRIAL_SECONDS = 0.5
 
 # An answer that depends on one of these may repeat today and still differ tomorrow or elsewhere.
-_UNSTEADY = re.compile(
-    r"\b(hash|id|time|getsizeof|getrefcount)\((?!\d|hour)|\.(utcnow|localtime)\b"
+_OUTSIDE = re.compile(
+    r"\btime\(\)|\b(getsizeof|getrefcount)\(|\.(utcnow|localtime)\b"
     r"|\.(now|today)\(|(?i:date|time|dt|arrow|pendulum)\.(now|today)\b"
     r"|\btime\.(time|monotonic|perf_counter|process_time|sleep|strftime|gmtime)|\bmonotonic\b"
     r"|\b(random|secrets|tempfile|platform|socket|locale)\.|\b(uuid[14]|urandom|randint|shuffle)\b"
-    r"|\bos\.(environ|get|path\.(abs|real|expand))|\bsys\.version|\bopen\(|^\s*global ",
-    re.MULTILINE,
+    r"|\bos\.(environ|get|path\.(abs|real|expand))|\bsys\.version\b"
 )
+# A report can be tried for these, but a right patch may change them under a probe.
+_INCIDENTAL = re.compile(r"\b(hash|id|open)\(|\bsys\.version|^\s*global ", re.MULTILINE)
 _SET = r"(frozen)?set\(.+\)"
 
 
@@ -96,22 +97,27 @@ def derive_probes(grader: Grader, found: Survey, kept: Sequence[Scenario] = ()) 
 
 
 def unsteady_functions(project: Project) -> set[str]:
-    return {
-        f"{path}::{name}"
-        for path, text in project.reference.items()
-        for name, function in outermost(parse(text) or ast.Pass())
-        if _is_unsteady(function)
-    }
+    """Those that look outside the program, or rely on a hash, an address or a set's order."""
+    return {place for place, code in _code_by_place(project) if _is_unsteady(code)}
 
 
-def _is_unsteady(function: Function) -> bool:
-    """Whether it reads the clock, chance, a hash or the machine, or relies on a set's order."""
-    documented = ast.get_docstring(function) is not None
-    code = "\n".join(map(ast.unparse, [function.args, *function.body[documented:]]))
+def functions_looking_outside(project: Project) -> set[str]:
+    """Those that read the clock, chance or the machine."""
+    return {place for place, code in _code_by_place(project) if _OUTSIDE.search(code)}
+
+
+def _code_by_place(project: Project) -> Iterator[tuple[str, str]]:
+    for path, text in project.reference.items():
+        for name, function in outermost(parse(text) or ast.Pass()):
+            body = function.body[ast.get_docstring(function) is not None :]
+            yield f"{path}::{name}", "\n".join(map(ast.unparse, [function.args, *body]))
+
+
+def _is_unsteady(code: str) -> bool:
     names = re.findall(r"(\w+) = (?:(?:frozen)?set\(|\{[^:\n]+ for )", code)
     sets = "|".join([_SET, *(rf"{name}\b" for name in names)])
     ordered = re.search(rf"\bfor [\w, ]+ in ({sets})|\b(list|tuple|join|iter)\(({sets})", code)
-    return bool(ordered or _UNSTEADY.search(code))
+    return bool(ordered or _OUTSIDE.search(code) or _INCIDENTAL.search(code))
 
 
 def without_tests(project: Project) -> Project:

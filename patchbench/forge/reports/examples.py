@@ -7,7 +7,8 @@ from itertools import chain
 from typing import Any
 
 from patchbench.forge.bugs.mutations import chance
-from patchbench.forge.checks.probes import unsteady_functions
+from patchbench.forge.checks.probes import functions_looking_outside, unsteady_functions
+from patchbench.forge.reports.disturbing import disturbed
 from patchbench.forge.reports.from_calls import scripts_from_calls
 from patchbench.forge.reports.from_tests import scripts_from_tests
 from patchbench.forge.reports.playing import Outcome, Player
@@ -43,21 +44,20 @@ def find_examples(grader: Grader, project: Project, tests: Collection[str]) -> l
     origins = (scripts_from_tests(project, tests), scripts_from_calls(grader, project, tests))
     scripts = chain(*(sorted(set(_texts(origin)), key=chance)[:most] for origin in origins))
     texts = _imported_as_users_do(player, project, list(scripts))
-    unsteady, examples = unsteady_functions(project), []
+    python = (path for path in project.reference if path.endswith(".py"))
+    sources = {path: text for path in python if (text := disturbed(project.reference[path]))}
+    untried = {p for p in unsteady_functions(project) if p.partition("::")[0] not in sources}
+    unsteady, examples = untried | functions_looking_outside(project), []
     for start in range(0, len(texts), _BATCH):
         batch = texts[start : start + _BATCH]
         # Once backwards, so that one whose result depends on an earlier one is found out.
-        once, again = player.play(batch, {}, trace=True), player.play(batch[::-1], {})[::-1]
+        once = player.play(batch, {}, trace=True)
+        again = player.play([disturbed(text) or "" for text in batch[::-1]], sources)[::-1]
         for text, first, second in zip(batch, once, again, strict=True):
             outcomes = tuple(_trusted(first.outcomes, second.outcomes))
-            if outcomes and first.places and _is_steady(text, first.places & unsteady):
+            if outcomes and first.places and first.places.isdisjoint(unsteady):
                 examples.append(Example(text, outcomes, first.places))
     return sorted(examples, key=lambda example: (len(example.text), example.text))
-
-
-def _is_steady(text: str, doubtful: Collection[str]) -> bool:
-    """An object's hash shows only if it is asked for, or in the order of a set."""
-    return all(place.endswith(".__hash__") and "hash" not in text for place in doubtful)
 
 
 def _texts(scripts: Iterator[list[ast.stmt]]) -> Iterator[str]:

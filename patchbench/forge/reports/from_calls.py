@@ -16,7 +16,9 @@ _MODULES = ("collections", "datetime", "decimal", "fractions", "operator")
 _OPERATORS = {
     "eq": "{} == {}", "ne": "{} != {}", "lt": "{} < {}", "le": "{} <= {}", "gt": "{} > {}",
     "ge": "{} >= {}", "add": "{} + {}", "sub": "{} - {}", "mul": "{} * {}", "truediv": "{} / {}",
-    "floordiv": "{} // {}", "mod": "{} % {}", "xor": "{} ^ {}", "neg": "-{}",
+    "floordiv": "{} // {}", "mod": "{} % {}", "pow": "{} ** {}", "and": "{} & {}",
+    "or": "{} | {}", "xor": "{} ^ {}", "lshift": "{} << {}", "rshift": "{} >> {}",
+    "matmul": "{} @ {}", "neg": "-{}", "pos": "+{}", "invert": "~{}",
     "contains": "{1} in {0}", "getitem": "{}[{}]", "setitem": "{}[{}] = {}",
     "delitem": "del {}[{}]",
 }  # fmt: skip
@@ -62,8 +64,10 @@ def _name_for(call: ast.expr, taken: Collection[str]) -> str:
 
 def _spelt(call: ast.expr) -> str:
     match call:
-        case ast.Call(ast.Attribute(ast.Name("operator"), name), args) if name in _OPERATORS:
-            return _OPERATORS[name].format(*(f"({ast.unparse(argument)})" for argument in args))
+        case ast.Call(ast.Attribute(ast.Name("operator"), name), args):
+            spelling = _OPERATORS.get(name.strip("_"), "")
+            if spelling and spelling.count("{") == len(args):
+                return spelling.format(*(f"({ast.unparse(argument)})" for argument in args))
     return ast.unparse(call)
 
 

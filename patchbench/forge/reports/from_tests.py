@@ -2,16 +2,19 @@
 
 import ast
 import copy
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import PurePosixPath
 
 from patchbench.forge.newer_syntax import parse
 from patchbench.forge.reports.statements import IMPORTS, bound_by, needed_for, used_by
+from patchbench.forge.reports.tables import Known, assigned, assignments, rows_of
 from patchbench.syntax import Function, names_in, outermost
 from patchbench.tasks.task import Project
 
-_CASES = 4  # of one parametrised test or one loop
-_MOST_STATEMENTS = 40
+_CASES = 12  # of one parametrised test or one loop
+_MOST_STATEMENTS, _MOST_SCRIPTS = 40, 36  # in one script, and from one test
 
 
 class _NoScriptError(Exception):
@@ -28,10 +31,13 @@ def scripts_from_tests(project: Project, tests: Collection[str]) -> Iterator[lis
         modules = [*filter(None, shared), tree]
         around = [each for module in modules for s in module.body for each in _at_the_top(s)]
         functions = {name: node for module in modules for name, node in outermost(module)}
+        fields = {node.name: _fields(node) for node in tree.body if isinstance(node, ast.ClassDef)}
         for name, test in outermost(tree):
             if f"{path}::{name.replace('.', '::')}" in wanted:
+                owner = name.rpartition(".")[0]
+                scripts = _scripts(test, owner, functions, [*around, *fields.get(owner, ())])
                 try:
-                    yield from _scripts(test, name.rpartition(".")[0], functions, around)
+                    yield from islice(scripts, _MOST_SCRIPTS)
                 except _NoScriptError:
                     continue
 
@@ -49,6 +55,10 @@ def _at_the_top(statement: ast.stmt) -> Iterator[ast.stmt]:
             yield statement
 
 
+def _fields(owner: ast.ClassDef) -> list[ast.stmt]:
+    return [statement for statement in owner.body if isinstance(statement, ast.Assign)]
+
+
 def _is_fixture(node: ast.stmt) -> bool:
     return any("fixture" in names_in(each) for each in getattr(node, "decorator_list", ()))
 
@@ -58,13 +68,15 @@ def _scripts(
 ) -> Iterator[list[ast.stmt]]:
     set_ups = [functions.get(f"{owner}.{name}") for name in ("setUp", "setup_method")]
     body = [s for function in [*filter(None, set_ups), test] for s in function.body]
-    for case in _cases(test):
+    known = assigned(around)
+    for case in _cases(test, known):
         given = {name for statement in case for name in bound_by(statement)}
         start = [s for a in test.args.args for s in _fixture(a.arg, test, owner, functions, given)]
         own = [_WithoutSelf().visit(copy.deepcopy(s)) for s in [*case, *start, *body]]
-        script = list(_flattened(own))[:_MOST_STATEMENTS]
-        everything = ast.If(ast.Constant(True), script, [])
-        yield [*(around[at] for at in needed_for(everything, around)), *script]
+        for unrolled in _unrolled(own, known):
+            script = list(islice(_flattened(unrolled), _MOST_STATEMENTS))
+            everything = ast.If(ast.Constant(True), script, [])
+            yield [*(around[at] for at in needed_for(everything, around)), *script]
 
 
 def _fixture(
@@ -87,17 +99,17 @@ def _assignment(target: str, value: ast.expr) -> ast.stmt:
     return ast.parse(f"{target} = ({ast.unparse(value)})").body[0]
 
 
-def _cases(test: Function) -> list[list[ast.stmt]]:
+def _cases(test: Function, known: Known) -> list[list[ast.stmt]]:
     """For a few of its cases, the assignments of their parameters."""
     cases: list[list[ast.stmt]] = [[]]
     for decorator in test.decorator_list:
         match decorator:
-            case ast.Call(
-                ast.Attribute(attr="parametrize"), [names, ast.List() | ast.Tuple() as rows, *_]
+            case ast.Call(ast.Attribute(attr="parametrize"), [names, table, *_]) if rows := rows_of(
+                table, known
             ):
                 listed = [n.value for n in ast.walk(names) if isinstance(n, ast.Constant)]
                 targets = ",".join(map(str, listed)).replace(",", " ").split()
-                more = [_row(targets, row) for row in _some(rows.elts)]
+                more = [_row(targets, row) for row in _some(rows)]
                 cases = [[*case, *row] for case in cases[:1] for row in more]
     return cases
 
@@ -119,6 +131,35 @@ def _row(targets: Sequence[str], row: ast.expr) -> list[ast.stmt]:
     return list(map(_assignment, targets, values))
 
 
+def _unrolled(body: Sequence[ast.stmt], known: Known) -> Iterator[list[ast.stmt]]:
+    """A body for each of a few turns of its loops over tables, and one without those loops."""
+    plain: list[ast.stmt] = []
+    for statement in _unwrapped(body):
+        here = {**known, **assigned(plain)}
+        match statement:
+            case ast.For(target, table, inner) if _checks(statement) and (
+                rows := rows_of(table, here)
+            ):
+                for row in _some(rows):
+                    turns = _unrolled([*assignments(target, row), *inner], here)
+                    yield from ([*plain, *turn] for turn in turns)
+            case _:
+                plain.append(statement)
+    yield plain
+
+
+def _unwrapped(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+    """Without the blocks that only label a case, or wait for an exception."""
+    for statement in body:
+        match statement:
+            case ast.With([item], inner) if re.search("raises|subtest", ast.unparse(item).lower()):
+                yield from _unwrapped(inner)
+            case ast.Try(inner, [_, *_]) if _checks(statement):
+                yield from _unwrapped(inner)
+            case _:
+                yield statement
+
+
 def _flattened(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
     for statement in body:
         match statement:
@@ -130,12 +171,6 @@ def _flattened(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
                 yield ast.Expr(ast.Call(callee, args, named))
             case ast.Expr(ast.Call(ast.Name(name), args)) if name.startswith("assert"):
                 yield from (each for argument in args[:2] for each in _observed(argument))
-            case ast.With([item], inner) if "raises" in ast.unparse(item).lower():
-                yield from _flattened(inner)
-            case ast.For(target, ast.List(rows) | ast.Tuple(rows), inner) if _checks(statement):
-                names = [ast.unparse(each) for each in getattr(target, "elts", [target])]
-                for row in _some(rows):
-                    yield from _flattened([*_row(names, row), *inner])
             case ast.Expr(ast.Constant()):
                 continue
             case _ if _checks(statement) or isinstance(statement, ast.Return):

@@ -63,5 +63,13 @@ def home_of(module: str, name: str) -> str:
     return next(p for p in packages if getattr(importlib.import_module(p), name, None) is value)
 
 
+def backwards(value: Any) -> Any:
+    return list(value)[::-1] if type(value) in (set, frozenset) else value
+
+
+def rehashing(function: Any) -> Any:
+    return (lambda value: hash((value,))) if function is hash else function
+
+
 for _number, _text in enumerate(importlib.import_module("patchbench_examples").TEXTS):
     globals()[f"probe_{_number}"] = functools.partial(_play, _text)

@@ -15,7 +15,8 @@ from patchbench.forge.reports.playing import Outcome, Player
 from patchbench.forge.reports.statements import IMPORTS, bound_by, needed_for
 from patchbench.syntax import is_private, names_in, parse_strictly
 
-_TRIED, _CONFIRMED = 60, 4  # examples for one bug, and cuts of them
+_ROUNDS = (60, 400)  # of examples for one bug; the second is played if the first shows nothing
+_CONFIRMED = 4  # cuts of a round's examples
 _MOST_LINES, _MOST_CHARS = 16, 900
 _TEST_TOOLS = {"pytest", "unittest", "mock", "hypothesis"}
 
@@ -45,8 +46,16 @@ class Reproducer:
     ) -> Reproduction | None:
         """The shortest that names the fewest words of `secret`, or None."""
         numbers = sorted({number for place in places for number in self._running.get(place, ())})
-        examples = [self._examples[number] for number in numbers]
-        examples = examples[: _TRIED // 2] + _spread(examples[_TRIED // 2 :], _TRIED // 2)
+        for most in _ROUNDS:
+            chosen = numbers[: most // 2] + _spread(numbers[most // 2 :], most // 2)
+            if found := self._best([self._examples[number] for number in chosen], bug, secret):
+                return found
+            numbers = sorted(set(numbers) - set(chosen))
+        return None
+
+    def _best(
+        self, examples: Sequence[Example], bug: Mapping[str, str], secret: Collection[str]
+    ) -> Reproduction | None:
         played = self._player.play([example.text for example in examples], bug)
         cuts = {
             cut: None
@@ -69,8 +78,8 @@ class Reproducer:
         return self._player.play([text], bug)[0].outcomes or [Outcome("unseen")]
 
 
-def _spread(examples: Sequence[Example], most: int) -> list[Example]:
-    return list(examples[:: -(-len(examples) // most) or 1])
+def _spread(numbers: list[int], most: int) -> list[int]:
+    return numbers[:: -(-len(numbers) // most) or 1]
 
 
 def _differ(actual: Outcome, expected: Outcome) -> bool:
