@@ -69,7 +69,8 @@ def _try(task_id: str, make: Callable[[str], Task]) -> TaskOrRefusal:
 
 def build_directory(grader: Grader, directory: Path) -> Iterator[TaskOrRefusal]:
     """Write build.json for each task. One that is refused keeps the files that it had."""
-    listing = list_tasks(directory, built_in=directory.resolve().is_relative_to(CATALOG.resolve()))
+    built_in = directory.resolve().is_relative_to(CATALOG.resolve())
+    listing = list_tasks(directory, built_in)
     if not listing:
         raise InputError(f"there is no {TASK} under {directory}")
     places = {task_id: place for task_id, (_, place) in listing.items()}
@@ -94,7 +95,7 @@ def build_directory(grader: Grader, directory: Path) -> Iterator[TaskOrRefusal]:
         packed = [task for i, task in outcomes if places[i].line is not None]
         built = [replace(task, project=project) for task in packed if isinstance(task, Task)]
         if packed and len(built) == len(packed):
-            store.write_pack(folder, built)
+            store.write_pack(folder, built, compressed=built_in)
         return outcomes
 
     return chain.from_iterable(

@@ -43,7 +43,9 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-def find_places(directory: str | os.PathLike[str]) -> Iterator[TaskLocation]:
+def find_places(
+    directory: str | os.PathLike[str], built_in: bool = False
+) -> Iterator[TaskLocation]:
     """Every task at any depth under `directory`, in a fixed order."""
     if not os.path.isdir(directory):
         raise InputError(f"{os.fspath(directory)} is not a directory; name a folder of tasks")
@@ -61,6 +63,8 @@ def find_places(directory: str | os.PathLike[str]) -> Iterator[TaskLocation]:
         elif PACK in entries and SETTINGS in entries:
             lines = files.read_text(entries[PACK].path).split("\n")
             yield from (TaskLocation(folder, line) for line in lines if line.strip())
+        elif COMPRESSED_PACK in entries and built_in:
+            yield from _unpacked(Path(folder, COMPRESSED_PACK))
         own = _TREES if TASK in entries or SETTINGS in entries else ()
         for name, entry in sorted(entries.items(), reverse=True):
             if name in (*own, objects.FOLDER) or name in files.NEVER_READ or not entry.is_dir():
@@ -79,7 +83,7 @@ def list_tasks(directory: str | os.PathLike[str], built_in: bool = False) -> Lis
     """The tasks under `directory` by id. Refuses a repeated id, or a user's in a built-in split."""
     taken = {} if built_in else _catalog()
     listing: dict[str, tuple[Entry, TaskLocation]] = {}
-    for place in find_places(directory):
+    for place in find_places(directory, built_in):
         entry = entry_of(place.documents()[0])
         if entry.id in listing or entry.id in taken:
             other = listing[entry.id][1].folder if entry.id in listing else "a built-in task"
@@ -99,24 +103,19 @@ def _catalog() -> Listing:
         written = entry.split in ("core", "bugfixer")
         return BUILT_IN_SPLITS.index(entry.split), written and _LEVELS[entry.difficulty], entry.id
 
-    listing = {**list_tasks(CATALOG, built_in=True), **_packed(COMPRESSED_PACK)}
-    return dict(sorted(listing.items(), key=order))
+    return dict(sorted(list_tasks(CATALOG, built_in=True).items(), key=order))
 
 
 @cache
 def _retired() -> Listing:
-    return dict(sorted(_packed(RETIRED_PACK).items()))
-
-
-def _packed(name: str) -> Listing:
-    """The tasks in the catalog's compressed packs of that name."""
-    places = (
-        TaskLocation(str(path.parent), line)
-        for path in CATALOG.glob(f"*/*/{name}")
-        for line in lzma.decompress(path.read_bytes()).decode().splitlines()
-    )
+    places = (place for pack in CATALOG.glob(f"*/*/{RETIRED_PACK}") for place in _unpacked(pack))
     pairs = ((entry_of(place.documents()[0]), place) for place in places)
-    return {entry.id: (entry, place) for entry, place in pairs}
+    return dict(sorted((entry.id, (entry, place)) for entry, place in pairs))
+
+
+def _unpacked(pack: Path) -> Iterator[TaskLocation]:
+    for line in lzma.decompress(pack.read_bytes()).decode().splitlines():
+        yield TaskLocation(str(pack.parent), line)
 
 
 def _signature(folder: str | Path) -> tuple[object, ...]:

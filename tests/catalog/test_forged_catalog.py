@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
+from patchbench.building import folders
 from patchbench.forge import catalog
 from patchbench.forge.bugs.reach import is_large
 from patchbench.grading.grader import shared_grader
@@ -120,3 +121,14 @@ def test_rebuilding_a_program_gives_the_tasks_that_are_shipped(tmp_path):
     catalog.forge_program(shared_grader(), copy)
     rebuilt, known = ((folder / "tasks.jsonl.xz").read_bytes() for folder in (copy, shipped))
     assert lzma.decompress(rebuilt).decode() == lzma.decompress(known).decode()
+
+
+def test_building_a_program_writes_its_pack_back_as_it_was(tmp_path, monkeypatch):
+    shipped = catalog.PROGRAMS / "ring_buffer"
+    copy = shutil.copytree(shipped, tmp_path / shipped.name)
+    monkeypatch.setattr(folders, "CATALOG", tmp_path)
+    built = dict(folders.build_directory(shared_grader(), copy))
+    assert len(built) == catalog.TASKS_PER_PROGRAM
+    assert not (copy / "tasks.jsonl").exists()
+    rebuilt, known = ((folder / "tasks.jsonl.xz").read_bytes() for folder in (copy, shipped))
+    assert lzma.decompress(rebuilt) == lzma.decompress(known)
