@@ -6,14 +6,11 @@ import os
 import re
 import sys
 from collections.abc import Collection, Generator, Mapping, Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import pytest
-from _pytest.runner import runtestprotocol
 
 from .coverage import Coverage
-from .one_pass import OnePass
 from .session import Session, SharedFixtures, canary, wrapper
 
 if TYPE_CHECKING:
@@ -41,13 +38,10 @@ _ARGUMENTS = [
     *("-p", "no:randomly"),
     *("-p", "no:random_order"),
 ]
-_REPORTING = ("pytest_runtest_logstart", "pytest_runtest_logreport", "pytest_runtest_logfinish")
 
 
 class OwnSession(Session):
     def configure(self, home: str, settings: Mapping[str, Any], coverage: Coverage | None) -> None:
-        self._home, self._silent = home, False
-        self._one_pass = OnePass(self)
         self._plugins = [self, self._one_pass, *([SharedFixtures(coverage)] if coverage else [])]
         self._arguments = [*_ARGUMENTS, "-c", _settings_file(), f"--rootdir={home}"]
         self._arguments += [f"--confcutdir={home}"]
@@ -82,14 +76,6 @@ class OwnSession(Session):
         if not self._is_the_project:  # The text of a report is slow to make, and never read.
             item._repr_failure_py = _no_text  # type: ignore[method-assign, assignment]
         return super().run(item, following)
-
-    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Any:
-        """As pytest's own, but without the reports if only the terminal would hear them."""
-        if not self._silent:
-            return None
-        if not self._one_pass.run(item, nextitem):
-            runtestprotocol(item, log=False, nextitem=nextitem)
-        return True
 
     def passes_canary(self, first: pytest.Item) -> bool:
         make = getattr(pytest.Function, "from_parent", pytest.Function)  # from pytest 5.4
@@ -131,11 +117,7 @@ class OwnSession(Session):
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self._collected = True
         if not self._is_the_project:
-            session.gethookproxy = lru_cache(None)(session.gethookproxy)  # type: ignore[method-assign, assignment]
-            hooks = (getattr(session.config.hook, name) for name in _REPORTING)
-            heard = {each.function.__module__ for hook in hooks for each in hook.get_hookimpls()}
-            self._silent = all(module.startswith("_pytest.") for module in heard)
-            self._one_pass.choose(session.items if self._silent else ())
+            self._hasten(session, session.items)
         self._then({item.nodeid: item for item in session.items}, self._uncollected)
         return True
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import pytest
+from _pytest.runner import runtestprotocol
 
 from .cases import in_steady_order
 from .coverage import Coverage
+from .one_pass import OnePass
 
 if TYPE_CHECKING:
     # Takes the tests by id, in the order of running, and the error of each uncollected file.
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 
 # The only kind of wrapper that every pytest knows.
 wrapper = pytest.hookimpl(hookwrapper=True, tryfirst=True)
+_REPORTING = ("pytest_runtest_logstart", "pytest_runtest_logreport", "pytest_runtest_logfinish")
 
 
 def canary() -> None:
@@ -29,6 +33,7 @@ class Session:
     def __init__(self) -> None:
         self._errors: list[BaseException] = []
         self._uncollected: dict[str, BaseException] = {}
+        self._one_pass, self._silent = OnePass(self), False
 
     def configure(self, home: str, settings: Mapping[str, Any], coverage: Coverage | None) -> None:
         raise NotImplementedError
@@ -68,6 +73,22 @@ class Session:
             item.ihook.pytest_runtest_teardown(item=item, nextitem=following)
         except BaseException as error:
             self._errors.append(error)
+
+    def _hasten(self, session: pytest.Session, items: Iterable[pytest.Item]) -> None:
+        """Call this once `items` are collected, to run them without what nobody would notice."""
+        session.gethookproxy = lru_cache(None)(session.gethookproxy)  # type: ignore[method-assign, assignment]
+        hooks = (getattr(session.config.hook, name) for name in _REPORTING)
+        heard = {each.function.__module__ for hook in hooks for each in hook.get_hookimpls()}
+        self._silent = all(module.startswith("_pytest.") for module in heard)
+        self._one_pass.choose(items if self._silent else ())
+
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Any:
+        """As pytest's own, but without the reports if only the terminal would hear them."""
+        if not self._silent:
+            return None
+        if not self._one_pass.run(item, nextitem):
+            runtestprotocol(item, log=False, nextitem=nextitem)
+        return True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_generate_tests(self, metafunc: Any) -> None:

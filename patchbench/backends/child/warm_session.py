@@ -19,6 +19,7 @@ import pytest
 from _pytest.config import _prepareconfig
 
 from .coverage import Coverage
+from .narrowing import Narrowing
 from .premade_nodes import Nodes
 from .session import Session, SharedFixtures, canary
 
@@ -59,7 +60,9 @@ class WarmSession(Session):
         config.option.trace = config.option.usepdb = False  # unittest cases ask for these
         manager = config.pluginmanager
         manager.unregister(name="terminalreporter")
-        manager.register(self)
+        self._narrowing = Narrowing()
+        for plugin in (self, self._one_pass, self._narrowing):
+            manager.register(plugin)
         manager._noconftest = False
         self._session = pytest.Session.from_config(config)
         config.hook.pytest_sessionstart(session=self._session)
@@ -102,7 +105,7 @@ class WarmSession(Session):
                     if self._plain:
                         tests |= self._collect_plain(group[0], wanted)
                     else:
-                        tests |= _by_id(self._collect(group))
+                        tests |= _by_id(self._collect(group, wanted))
                 except BaseException as error:
                     if self._plain or not self._uncollected:
                         self._uncollected[group[0]] = getattr(error, "cause", error)
@@ -111,13 +114,19 @@ class WarmSession(Session):
     def passes_canary(self, first: pytest.Item) -> bool:
         return self.run(self.nodes.bind("test_canary", canary), None) is None
 
-    def _collect(self, files: Sequence[str]) -> Sequence[pytest.Item]:
+    def _collect(
+        self, files: Sequence[str], wanted: Collection[str] | None
+    ) -> Sequence[pytest.Item]:
         root, manager = self._root(), self.config.pluginmanager
         # As at start-up: these may declare plugins and options, which later ones may not.
         manager._configured = False
         for folder in dict.fromkeys([root, *((root / file).parent for file in files)]):
             manager._loadconftestmodules(folder, "prepend", root, consider_namespace_packages=False)
-        return self._session.perform_collect([str(root / file) for file in files])
+        self._narrowing.choose(self.config, wanted)
+        vars(self._session).pop("gethookproxy", None)  # It may know fewer conftests than there are.
+        items = self._session.perform_collect([str(root / file) for file in files])
+        self._hasten(self._session, items)
+        return items
 
     def _collect_plain(self, file: str, wanted: Collection[str] | None) -> Tests:
         module = importlib.import_module(file.removesuffix(".py"))
