@@ -8,7 +8,8 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -105,9 +106,22 @@ class PlainPytest:
         """With these files, among the tests that do not fail on the reference."""
         failing = self.reference.failed
         ignored = [f"--ignore={name}" for name in failing if "::" not in name]
+        with self._changed(files):
+            return next(iter(self._run(failing, "-x", *ignored).failed), None)
+
+    def script(self, code: str, files: Mapping[str, str]) -> tuple[int | None, str]:
+        """The exit code and the output of a script, with these files and a random hash seed."""
+        cell = jail.Jail(str(self._folder), self._venv.readable)
+        variables = self._venv.variables(cell.testbed, self._project.settings.pythonpath)
+        command = [self._venv.python, "-X", "utf8", "-W", "ignore", "-c", code]
+        with self._changed(files):
+            return jail.run(cell, command, {**variables, "PYTHONHASHSEED": "random"}, SECONDS)
+
+    @contextmanager
+    def _changed(self, files: Mapping[str, str]) -> Iterator[None]:
         self._write(files)
         try:
-            return next(iter(self._run(failing, "-x", *ignored).failed), None)
+            yield
         finally:
             originals = {**self._project.support, **self._project.reference}
             self._write({path: originals[path] for path in files})

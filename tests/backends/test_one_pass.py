@@ -1,5 +1,7 @@
 """A test that runs in one pass ends as in plain pytest, and one that could tell does not run so."""
 
+import re
+
 import pytest
 from own_python import lock_of, use_python
 from plain_pytest import passing_tests
@@ -115,6 +117,17 @@ def test_every_outcome_is_that_of_plain_pytest(tmp_path):
     assert ours.passed.visible == passing_tests(tmp_path / "plain") | WAYS
     assert set(ours.failures) == {name for name in ours.found.visible if "::test_no_" in name}
     assert ours.failures["test_all.py::test_no_skip"].error == "Skipped"
+
+
+def test_the_fork_server_gives_the_same_outcomes():
+    support = {path: text.encode() for path, text in FILES.items() if path.endswith(".py")}
+    tests = ("hooked/test_hooked.py", "test_all.py")
+    settings = SuiteSettings(tests=tests, pytest={"filterwarnings": ["error"]})
+    ours = shared_grader().run(Project({"lib.py": ""}, support, {}, "", settings), {})
+    # It captures no output, and does not listen for errors in `__del__` or in other threads.
+    alike = {n for n in ours.found.visible if not re.search("output_|unraisable|thread_", n)}
+    assert ours.passed.visible >= WAYS
+    assert alike & ours.failures.keys() == {name for name in alike if "::test_no_" in name}
 
 
 @pytest.mark.slow
