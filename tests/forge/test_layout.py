@@ -128,3 +128,21 @@ def test_skipped_files_are_left_out(found):
 def test_a_folder_that_cannot_be_forged_says_why(found, files, cause):
     with pytest.raises(InputError, match=cause):
         found(files)
+
+
+@pytest.mark.parametrize("test", ["lib/test_lib.py", "tests/check_lib.py"])
+def test_sources_are_no_tests_though_python_files_takes_them_all(found, test):
+    sources = {"lib/__init__.py": "from .core import f\n", "lib/core.py": CODE}
+    project = found(
+        {**sources, test: TEST, "pytest.ini": "[pytest]\npython_files = *.py\n"}
+    ).project
+    assert project.reference == sources
+    assert project.settings.tests == (test,)
+
+
+def test_a_source_in_another_encoding_keeps_its_meaning(found):
+    source = "# -*- coding: ISO-8859-1 -*-\nUNIT = 'µ°'\n" + CODE
+    project = found({"lib.py": source.encode("latin-1"), "test_lib.py": TEST}).project
+    names = {}
+    exec(project.reference["lib.py"].encode(), names)
+    assert names["UNIT"] == "µ°"

@@ -25,6 +25,7 @@ from patchbench.forge.discovery.tree import (
     TEST_FOLDERS,
     decode,
     folder_of,
+    in_utf8,
     is_under,
     list_files,
     matches,
@@ -96,11 +97,8 @@ def find_layout(root: Path, skip: Sequence[str] = ()) -> Layout:
     imported_tests = {path for path in others if PurePosixPath(path).stem in finder.mentioned}
     chosen = finder.chosen | _data_files(paths, tests, finder.strings)
     files = read_files(root, sorted(chosen - (others - imported_tests)))
-    reference = {
-        path: text
-        for path, data in files.items()
-        if _is_source(path, tests, others, finder) and (text := decode(data)) is not None
-    }
+    code = {p: in_utf8(data) for p, data in files.items() if _is_source(p, tests, others, finder)}
+    reference = {path: text for path, data in code.items() if (text := decode(data)) is not None}
     reference = {
         p: text for p, text in reference.items() if p.partition("/")[0] not in _SHOWCASES
     } or reference

@@ -10,9 +10,13 @@ from patchbench.forge.discovery.tree import folder_of, matches
 
 Options = Mapping[str, Any]
 
+_CUSTOMARY = ("test*.py", "*_test.py", "*_tests.py", "test/*.py", "tests/*.py")
+
 
 def name_patterns(options: Options) -> list[str]:
-    return list(options.get("python_files") or ["test_*.py", "*_test.py"])
+    """A pattern that every source matches tells nothing, so customary names stand in for it."""
+    patterns = options.get("python_files") or ["test_*.py", "*_test.py"]
+    return [each for p in patterns for each in (_CUSTOMARY if p in ("*", "*.py") else [p])]
 
 
 def is_named_like_a_test(path: str, options: Options) -> bool:

@@ -2,9 +2,11 @@
 
 import io
 import os
+import re
 import tokenize
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatch
+from importlib.util import decode_source
 from pathlib import Path
 
 from patchbench import limits
@@ -26,6 +28,7 @@ _BUILT = {"build", "dist", "htmlcov"}
 _LEFTOVERS = ("*.patch", ".*")  # besides litter. A dotfile may well be private.
 _NEVER_SHIPPED = ("*.patch", ".env*", ".git*")  # Other dotfiles in a released package are its data.
 TEST_FOLDERS = {"test", "tests"}
+_DECLARED = r"(#.*?coding[:=][ \t]*)[-\w.]+"
 
 
 def list_files(root: Path) -> list[str]:
@@ -80,6 +83,15 @@ def decode(data: bytes) -> str | None:
     if not encoding.startswith("utf-8") and not text.isascii():
         return None
     return terminated(normalised(text))
+
+
+def in_utf8(data: bytes) -> bytes:
+    """Python source with the same meaning, if it declares another encoding and uses it."""
+    try:
+        text = decode_source(data)
+    except (SyntaxError, UnicodeDecodeError):
+        return data
+    return data if decode(data) else re.sub(_DECLARED, r"\1utf-8", text, count=1).encode()
 
 
 def matches(path: str, patterns: Iterable[str]) -> bool:
