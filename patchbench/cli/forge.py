@@ -8,7 +8,8 @@ from pathlib import Path
 
 from patchbench import limits
 from patchbench.cli import options
-from patchbench.errors import InputError
+from patchbench.errors import InputError, UnmetNeedError
+from patchbench.text import printable
 
 DEFAULT_COUNT = 250
 # The forge holds a project's syntax trees, which the collector would walk at every few parses.
@@ -60,6 +61,7 @@ def run(args: argparse.Namespace) -> int:
 
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     total, wishes = Tally(), Wishes.parse(args.python, args.added)
+    refused = []
     try:
         if args.preset:  # All are fetched first, so that a missing one is known at once.
             sources = [(open_library(pin), library.tasks) for pin, library in LIBRARIES.items()]
@@ -75,9 +77,16 @@ def run(args: argparse.Namespace) -> int:
                     f"show, and {source.program} takes {reads_for(texts)}. Forge it without --hard."
                 )
             count = args.count or count
-            tally = forge_project(
-                shared_grader(), source, args.out, count, args.seed, wishes, args.hard
-            )
+            try:
+                tally = forge_project(
+                    shared_grader(), source, args.out, count, args.seed, wishes, args.hard
+                )
+            except (InputError, UnmetNeedError) as error:
+                if not args.preset:
+                    raise
+                print(f"{source.program}: {printable(str(error))}", file=sys.stderr)
+                refused.append(source.program)
+                continue
             print(summary(source.program, tally), flush=True)
             total.add(tally)
     except KeyboardInterrupt:
@@ -87,6 +96,8 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"{error}. Mend that, and the same command goes on from here.") from error
     if args.preset:
         print(summary("all libraries", total))
+    if refused:
+        raise InputError(f"These could not be forged, for the reasons above: {', '.join(refused)}.")
     if not total.kept:
         kind, need = ("hard", "run many") if args.hard else ("sound", "check more")
         print(f"No bug made a {kind} task. The project needs tests that {need} of its functions.")

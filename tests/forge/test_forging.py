@@ -14,7 +14,8 @@ import pytest
 from local_index import LocalIndex
 
 from patchbench.cli import main
-from patchbench.forge import projects
+from patchbench.forge import preset, projects
+from patchbench.forge.discovery.found import open_source
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.index import open_index
 
@@ -335,6 +336,20 @@ def test_a_suite_that_cannot_run_names_the_cause(tmp_path, capsys, source, test,
 @pytest.mark.parametrize("arguments", [[], ["x", "--preset", "libraries"], [".", "--count", "0"]])
 def test_bad_usage_is_refused(tmp_path, arguments):
     assert main(["forge", *arguments, "--out", str(tmp_path)]) == 2
+
+
+def test_the_preset_goes_on_after_a_library_that_cannot_be_forged(
+    shop, tmp_path, capsys, monkeypatch
+):
+    write(tmp_path / "lib", {"lib.py": "def f(:\n", "test_lib.py": "import lib\n"})
+    folders = [str(tmp_path / "lib"), str(shop)]
+    monkeypatch.setattr(preset, "LIBRARIES", dict.fromkeys(folders, preset.Library(1, True, "")))
+    monkeypatch.setattr(preset, "open_source", lambda source, sha256: open_source(source))
+    assert main(["forge", "--preset", "libraries", "--out", str(tmp_path / "out")]) == 2
+    assert len(list((tmp_path / "out").glob("*/tasks/*"))) == 1
+    said = capsys.readouterr().err
+    assert "SyntaxError" in said
+    assert "could not be forged, for the reasons above: lib." in said
 
 
 def test_hard_tasks_are_refused_for_a_small_project_before_anything_is_written(
