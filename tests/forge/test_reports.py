@@ -170,6 +170,18 @@ def test_an_example_may_use_a_set_or_a_hash_but_never_shows_its_order_or_value()
     assert said == {"", "3", "True"}
 
 
+def test_sources_that_cannot_be_disturbed_lose_only_their_doubtful_examples(monkeypatch):
+    def too_new(text):
+        return "def (:" if text.startswith("\ndef") else text
+
+    monkeypatch.setattr("patchbench.forge.reports.examples.disturbed", too_new)
+    source = WITH_SETS + "\ndef one():\n    return 1\n"
+    tests = ON_SETS + b"\nfrom lib import one\ndef test_one():\n    assert one() == 1\n"
+    texts = texts_from(source, tests)
+    assert any("one()" in text for text in texts)
+    assert not any("bucket(" in text or "count(" in text for text in texts)
+
+
 TABLES = b"""
 import unittest
 import pytest

@@ -44,8 +44,7 @@ def find_examples(grader: Grader, project: Project, tests: Collection[str]) -> l
     origins = (scripts_from_tests(project, tests), scripts_from_calls(grader, project, tests))
     scripts = chain(*(sorted(set(_texts(origin)), key=chance)[:most] for origin in origins))
     texts = _imported_as_users_do(player, project, list(scripts))
-    python = (path for path in project.reference if path.endswith(".py"))
-    sources = {path: text for path in python if (text := disturbed(project.reference[path]))}
+    sources = _disturbed_sources(player, project)
     untried = {p for p in unsteady_functions(project) if p.partition("::")[0] not in sources}
     unsteady, examples = untried | functions_looking_outside(project), []
     for start in range(0, len(texts), _BATCH):
@@ -58,6 +57,13 @@ def find_examples(grader: Grader, project: Project, tests: Collection[str]) -> l
             if outcomes and first.places and first.places.isdisjoint(unsteady):
                 examples.append(Example(text, outcomes, first.places))
     return sorted(examples, key=lambda example: (len(example.text), example.text))
+
+
+def _disturbed_sources(player: Player, project: Project) -> dict[str, str]:
+    """Nothing if the project's Python is too old for the way in which this one writes them."""
+    python = (path for path in project.reference if path.endswith(".py"))
+    sources = {path: text for path in python if (text := disturbed(project.reference[path]))}
+    return sources if player.play(["pass"], sources)[0].outcomes else {}
 
 
 def _texts(scripts: Iterator[list[ast.stmt]]) -> Iterator[str]:
