@@ -9,6 +9,7 @@ import pytest
 
 from patchbench.building.recording import record_reference
 from patchbench.forge.checks.probes import unsteady_functions
+from patchbench.forge.reports.disturbing import disturbed
 from patchbench.forge.reports.examples import find_examples
 from patchbench.grading.grader import shared_grader
 from patchbench.tasks.index import open_index
@@ -180,6 +181,11 @@ def test_sources_that_cannot_be_disturbed_lose_only_their_doubtful_examples(monk
     texts = texts_from(source, tests)
     assert any("one()" in text for text in texts)
     assert not any("bucket(" in text or "count(" in text for text in texts)
+
+
+@pytest.mark.parametrize("value", ["+".join("1" * 700), "0x" + "f" * 5000], ids=["sum", "number"])
+def test_a_source_that_cannot_be_written_again_is_left_undisturbed(value):
+    assert disturbed(f"TOTAL = {value}") is None
 
 
 TABLES = b"""

@@ -11,7 +11,7 @@ _KEEPING_ORDER = {"list", "tuple", "iter", "enumerate", "zip", "map", "filter", 
 
 
 def disturbed(text: str) -> str | None:
-    """None if this Python cannot read `text`. What it gives runs only in a `Player`."""
+    """None if this Python cannot rewrite `text`. What it gives runs only in a `Player`."""
     if (tree := parse(text)) is None:
         return None
     for node in list(ast.walk(tree)):
@@ -22,7 +22,10 @@ def disturbed(text: str) -> str | None:
                 node.func = _through("rehashing", node.func)
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in _KEEPING_ORDER:
                 node.args = [_through("backwards", argument) for argument in node.args]
-    return ast.unparse(tree)
+    try:
+        return ast.unparse(tree)
+    except (RecursionError, ValueError):  # a very long sum, or a very long number
+        return None
 
 
 def _through(helper: str, value: ast.expr) -> ast.expr:

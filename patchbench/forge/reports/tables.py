@@ -38,11 +38,14 @@ def _assigned(statement: ast.stmt) -> Iterator[tuple[str, ast.expr]]:
 
 def assignments(target: ast.expr, row: ast.expr) -> Iterator[ast.stmt]:
     """One for each name, as far as the row can be taken apart."""
-    match target, row:
-        case ast.Tuple(names) | ast.List(names), ast.Tuple(values) | ast.List(values) if len(
-            names
-        ) == len(values) and not any(isinstance(n, ast.Starred) for n in (*names, *values)):
-            for name, value in zip(names, values, strict=True):
-                yield from assignments(name, value)
-        case _:
-            yield ast.parse(f"{ast.unparse(target)} = ({ast.unparse(row)})").body[0]
+    names, values = _parts(target), _parts(row)
+    if names and len(names) == len(values):
+        for name, value in zip(names, values, strict=True):
+            yield from assignments(name, value)
+    else:
+        yield ast.parse(f"{ast.unparse(target)} = ({ast.unparse(row)})").body[0]
+
+
+def _parts(node: ast.expr) -> Sequence[ast.expr]:
+    parts = node.elts if isinstance(node, ast.Tuple | ast.List) else []
+    return [] if any(isinstance(part, ast.Starred) for part in parts) else parts
