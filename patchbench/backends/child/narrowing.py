@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 
 from .cases import definition
+from .session import only_pytest_hears
 
 # A plugin that has one of these may rename tests, or need to see them all.
 _HOOKS = ("pycollect_makeitem", "itemcollected", "collection_modifyitems", "collection_finish")
@@ -21,11 +22,7 @@ class Narrowing:
 
     def choose(self, config: pytest.Config, wanted: Collection[str] | None) -> None:
         """Call this once the files' conftests are loaded. None is every test."""
-        hooks = (getattr(config.hook, f"pytest_{name}") for name in _HOOKS)
-        others = (
-            each for hook in hooks for each in hook.get_hookimpls() if each.plugin is not self
-        )
-        if wanted is None or not all(o.function.__module__.startswith("_pytest.") for o in others):
+        if wanted is None or not only_pytest_hears(config, _HOOKS, besides=self):
             self._wanted = None
             return
         ids = (test.split("::") for test in set(map(definition, wanted)))

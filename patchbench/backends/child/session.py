@@ -19,12 +19,19 @@ if TYPE_CHECKING:
 
 # The only kind of wrapper that every pytest knows.
 wrapper = pytest.hookimpl(hookwrapper=True, tryfirst=True)
-_REPORTING = ("pytest_runtest_logstart", "pytest_runtest_logreport", "pytest_runtest_logfinish")
+_REPORTING = ("runtest_logstart", "runtest_logreport", "runtest_logfinish")
 
 
 def canary() -> None:
     """A test that must fail."""
     raise AssertionError
+
+
+def only_pytest_hears(config: Any, hooks: Iterable[str], besides: object = None) -> bool:
+    """Whether no other plugin has any of these hooks, which are named without `pytest_`."""
+    found = (each for h in hooks for each in getattr(config.hook, f"pytest_{h}").get_hookimpls())
+    others = (each.function for each in found if each.plugin is not besides)
+    return all(function.__module__.startswith("_pytest.") for function in others)
 
 
 class Session:
@@ -77,9 +84,7 @@ class Session:
     def _hasten(self, session: pytest.Session, items: Iterable[pytest.Item]) -> None:
         """Call this once `items` are collected, to run them without what nobody would notice."""
         session.gethookproxy = lru_cache(None)(session.gethookproxy)  # type: ignore[method-assign, assignment]
-        hooks = (getattr(session.config.hook, name) for name in _REPORTING)
-        heard = {each.function.__module__ for hook in hooks for each in hook.get_hookimpls()}
-        self._silent = all(module.startswith("_pytest.") for module in heard)
+        self._silent = only_pytest_hears(session.config, _REPORTING)
         self._one_pass.choose(items if self._silent else ())
 
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Any:

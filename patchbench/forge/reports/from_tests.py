@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from patchbench.forge.newer_syntax import parse
 from patchbench.forge.reports.statements import IMPORTS, bound_by, needed_for, used_by
-from patchbench.forge.reports.tables import Known, assigned, assignments, rows_of
+from patchbench.forge.reports.tables import Known, assigned, assignment, assignments, rows_of
 from patchbench.syntax import Function, names_in, outermost
 from patchbench.tasks.task import Project
 
@@ -90,13 +90,9 @@ def _fixture(
     match fixture and _is_fixture(fixture) and fixture.body[-1]:
         case ast.Return(ast.expr() as value) | ast.Expr(ast.Yield(ast.expr() as value)) if fixture:
             needs = (_fixture(a.arg, fixture, owner, functions, given) for a in fixture.args.args)
-            result = [] if ast.unparse(value) == name else [_assignment(name, value)]
+            result = [] if ast.unparse(value) == name else [assignment(name, value)]
             return [*(s for statements in needs for s in statements), *fixture.body[:-1], *result]
     raise _NoScriptError
-
-
-def _assignment(target: str, value: ast.expr) -> ast.stmt:
-    return ast.parse(f"{target} = ({ast.unparse(value)})").body[0]
 
 
 def _cases(test: Function, known: Known) -> list[list[ast.stmt]]:
@@ -128,23 +124,21 @@ def _row(targets: Sequence[str], row: ast.expr) -> list[ast.stmt]:
             values = [row]
     if len(values) != len(targets) or any(isinstance(v, ast.Starred) for v in values):
         raise _NoScriptError
-    return list(map(_assignment, targets, values))
+    return list(map(assignment, targets, values))
 
 
 def _unrolled(body: Sequence[ast.stmt], known: Known) -> Iterator[list[ast.stmt]]:
     """A body for each of a few turns of its loops over tables, and one without those loops."""
     plain: list[ast.stmt] = []
     for statement in _unwrapped(body):
-        here = {**known, **assigned(plain)}
-        match statement:
-            case ast.For(target, table, inner) if _checks(statement) and (
-                rows := rows_of(table, here)
-            ):
+        if isinstance(statement, ast.For) and _checks(statement):
+            here = {**known, **assigned(plain)}
+            if rows := rows_of(statement.iter, here):
                 for row in _some(rows):
-                    turns = _unrolled([*assignments(target, row), *inner], here)
+                    turns = _unrolled([*assignments(statement.target, row), *statement.body], here)
                     yield from ([*plain, *turn] for turn in turns)
-            case _:
-                plain.append(statement)
+                continue
+        plain.append(statement)
     yield plain
 
 

@@ -43,7 +43,11 @@ def assignments(target: ast.expr, row: ast.expr) -> Iterator[ast.stmt]:
         for name, value in zip(names, values, strict=True):
             yield from assignments(name, value)
     else:
-        yield ast.parse(f"{ast.unparse(target)} = ({ast.unparse(row)})").body[0]
+        yield assignment(ast.unparse(target), row)
+
+
+def assignment(target: str, value: ast.expr) -> ast.stmt:
+    return ast.parse(f"{target} = ({ast.unparse(value)})").body[0]
 
 
 def _parts(node: ast.expr) -> Sequence[ast.expr]:
