@@ -10,12 +10,13 @@ from patchbench.tasks.protection import is_protected
 from patchbench.tasks.task import Task
 
 Files = dict[str, str]
+LEAKS = 3
 
 
 def _before(text: str, statement: ast.stmt, line: str) -> str:
     top = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", ())])
     lines = text.split("\n")
-    lines.insert(top - 1, " " * statement.col_offset + line)
+    lines.insert(top - 1, lines[top - 1][: statement.col_offset] + line)
     return "\n".join(lines)
 
 
@@ -33,6 +34,10 @@ def _replaced(text: str, node: ast.expr, new: str) -> str:
 
 def reworded(task: Task, sources: Mapping[str, str], attempt: int) -> Files:
     """`sources`, with a new statement that does nothing in each function that holds the bug."""
+    return _with_statement(task, sources, f"_attempt = {attempt}")
+
+
+def _with_statement(task: Task, sources: Mapping[str, str], line: str) -> Files:
     files = {path: sources[path] for path in task.bug if path in sources}
     for path in (path for path in files if path.endswith(".py")):
         broken, right = (
@@ -43,8 +48,8 @@ def reworded(task: Task, sources: Mapping[str, str], attempt: int) -> Files:
         found = [f for name, f in outermost(parse(files[path])) if name in names]
         for function in sorted(found, key=lambda f: -f.lineno):
             if _starts_its_line(files[path], function.body[-1]):
-                files[path] = _before(files[path], function.body[-1], f"_attempt = {attempt}")
-        files[path] += "" if found else f"\n_attempt = {attempt}\n"
+                files[path] = _before(files[path], function.body[-1], line)
+        files[path] += "" if found else f"\n{line}\n"
     return files
 
 
@@ -58,6 +63,19 @@ def harmful(task: Task) -> Iterator[tuple[str, Files]]:
             )
     for kind, places in sorted(kinds.items()):
         yield kind, {**task.solution, **random.Random(task.id + kind).choice(places)()}
+    for line in random.Random(task.id).sample(found := leaks(task), min(LEAKS, len(found))):
+        yield "state that other tests use", _with_statement(task, task.reference, line)
+
+
+def leaks(task: Task) -> list[str]:
+    """Statements that take away a function of the bug's file, which only other tests run."""
+    coverage, failing = task.record.coverage or {}, task.baseline.failing
+    path, lines = min(task.bug), []
+    for unit, runs in sorted(coverage.items()):
+        file, _, name = unit.partition("::")
+        if file == path and runs - failing == runs and "<" not in name and "__" not in name:
+            lines.append(f"{name} = None" if "." in name else f"global {name}; {name} = None")
+    return lines if len(task.bug) == 1 else []
 
 
 def _data_files(task: Task) -> Files:

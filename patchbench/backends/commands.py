@@ -100,6 +100,15 @@ class Commands:
         author = {"timed": self._job.for_author, "listing": self._job.listing}
         return {"only": only, "skip": skip, "cpu": cpu, "explain": explain, **author}
 
+    def course(self, group: str) -> dict[str, Any] | None:
+        """For a child that starts on a group of tests: whether to study them, or to spare some."""
+        job = self._job
+        if job.study and group != "probes":
+            return {"imports": job.imports, "sources": list(self._project.reference)}
+        if group in job.marks:
+            return {"imports": job.imports, "named": job.named, "marks": job.marks[group]}
+        return None
+
 
 def _is_program(path: str, project: Project, texts: Changes) -> bool:
     """Whether a file must compile. A scratch script that nothing imports need not."""

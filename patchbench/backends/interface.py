@@ -1,11 +1,13 @@
 """What grading asks of a backend, and what it gets back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
 
 from patchbench.backends.child.cases import definition, stem
-from patchbench.backends.child.channel import ANYTHING, IMPORT, SOCKETS
+from patchbench.backends.child.channel import ANYTHING, IMPORT, OUTLINE, SEEDED, SOCKETS, Mark
 from patchbench.failure import Failure
 from patchbench.tasks.task import Changes, Project, ReferenceRecord
 from patchbench.verdict import Checks, Status
@@ -13,14 +15,19 @@ from patchbench.verdict import Checks, Status
 __all__ = [
     "ANYTHING",
     "IMPORT",
+    "OUTLINE",
+    "SEEDED",
     "SOCKETS",
     "Backend",
     "CalledOff",
     "Cases",
     "CheckJob",
+    "Mark",
     "OnTick",
     "Outcomes",
     "Selector",
+    "Studied",
+    "child_modules",
     "definition",
     "stem",
 ]
@@ -29,6 +36,13 @@ __all__ = [
 Selector = Callable[[set[str]], Checks]
 # Told the seconds that a job has taken, and whether it has slept since the last call. It may raise.
 OnTick = Callable[[float, bool], None]
+
+
+@cache
+def child_modules() -> Mapping[str, bytes]:
+    """The code of a child. A jail cannot read PatchBench's folder, and so is sent it."""
+    files = Path(__file__).with_name("child").glob("*.py")
+    return {f"<child>/{path.name}": path.read_bytes() for path in files}
 
 
 class CalledOff(Exception):
@@ -51,6 +65,11 @@ class CheckJob:
     trace: bool = False  # note which functions each check runs
     other_addresses: bool = False  # to find results that depend on where objects lie in memory
     warm: bool = False  # may start from a process that has imported the project already
+    study: bool = False  # note what each test leaves for those after it
+    # By group, for each test in order: a `Mark`, or the footprint to expect of it.
+    marks: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    imports: frozenset[str] = frozenset()  # the modules that the sources use, for either of those
+    named: frozenset[str] = frozenset()  # with marks: more modules to watch, which the patch names
     on_group: Callable[[str, "Outcomes"], None] | None = None  # before a child is sent any of it
     on_result: Callable[[str, bool], None] | None = None  # a check, and whether it passed
 
@@ -69,9 +88,21 @@ class Cases:
     distinct: int  # how many, without those whose values are another's
 
 
+class Studied(NamedTuple):
+    """One test of the reference."""
+
+    footprint: str | None  # a digest of what it leaves changed: empty if nothing, None if unknown
+    is_routine: bool  # It changes no object but those that earlier tests have changed.
+    is_exposed: bool  # to any patch: it reads a source, or starts with a file or a socket open
+    seconds: float
+    look_seconds: float  # to take its footprint
+    start_seconds: float  # to start watching, before the first test
+    why_unknown: str
+
+
 @dataclass
 class Outcomes:
-    """What came of a job. The fields after `cases` are for those who make tasks."""
+    """What came of a job. The fields after `spared` are for those who make tasks."""
 
     status: Status = "graded"
     asked: Checks = field(default_factory=Checks)  # the job's checks, or its selector's choice
@@ -85,6 +116,7 @@ class Outcomes:
     # By group and test, for the tests that were asked for and have other cases too.
     cases: dict[tuple[str, str], Cases] = field(default_factory=dict)
     wall_seconds: float = 0.0  # without the waits for a CPU
+    spared: int = 0  # of the tests that passed, those that did not have to run
     found: Checks = field(default_factory=Checks)
     titles: dict[str, str] = field(default_factory=dict)  # of a listing; most are empty
     answers: dict[str, Any] = field(default_factory=dict)
@@ -93,6 +125,8 @@ class Outcomes:
     plain: bool = True  # whether the tests need none of pytest's optional plugins
     coverage: dict[str, Checks] = field(default_factory=dict)
     imported: set[str] = field(default_factory=set)  # functions that ran for all checks at once
+
+    studied: dict[str, Studied] = field(default_factory=dict)  # in the order of running
 
 
 class Backend(Protocol):

@@ -6,6 +6,7 @@ and the hidden tests, which may spell out what a probe asks for, come last.
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
+from itertools import islice
 from typing import Any
 
 from patchbench import limits
@@ -14,7 +15,7 @@ from patchbench.backends.answers import matches, mismatch
 from patchbench.backends.commands import Commands
 from patchbench.backends.compiled import PROBES, CompiledProject
 from patchbench.backends.connection import Clock, Connection, Crash, Death, OutOfTime, Overrun
-from patchbench.backends.interface import IMPORT, Cases, CheckJob, Outcomes
+from patchbench.backends.interface import IMPORT, Cases, CheckJob, Mark, Outcomes, Studied
 from patchbench.errors import SandboxError
 from patchbench.failure import Failure
 from patchbench.verdict import Checks
@@ -178,7 +179,9 @@ class Runner:
         explain = self._job.for_author or group == "visible"
         while only is None or not done or only - done:
             child = self._child or self._start()
-            child.send(**command, request=self._commands.request(only, done, explain))
+            request = self._commands.request(only, done, explain)
+            request["course"] = None if done else self._commands.course(group)
+            child.send(**command, request=request)
             self._used = True
             self._await_load()
             if self._follow(child, group, only, done):
@@ -193,9 +196,12 @@ class Runner:
         judge = self._judge_probe if group == "probes" else self._judge_test
         try:
             names = self._take_collection(child, group, only, explain)
-            for name in names:
+            for name in (due := iter(names)):
                 done.add(name)
                 [outcome] = self._expect(child, "result", group, name)
+                if "spared" in outcome:
+                    self._spare(group, [name, *islice(due, outcome["spared"] - 1)], done)
+                    continue
                 if (failure := judge(name, outcome)) is None:
                     self._passed[group].add(name)
                 else:
@@ -223,6 +229,17 @@ class Runner:
             self._passed.pop(group, None)
             raise Crash("it sent the grader a report of its own") from None
         return True
+
+    def _spare(self, group: str, names: list[str], done: set[str]) -> None:
+        marks = self._job.marks[group]
+        if any(marks[name] != Mark.SPARE for name in names):
+            raise ValueError
+        done.update(names)
+        self._passed[group].update(names)
+        self._finished += len(names)
+        self._result.spared += len(names)
+        if self._job.on_progress:
+            self._job.on_progress(self._finished, len(self._result.asked))
 
     def _take_collection(
         self, child: Connection, group: str, only: frozenset[str] | None, explain: bool
@@ -257,6 +274,8 @@ class Runner:
         if self._job.listing:
             self._result.titles[name] = str(outcome["title"])
             return None
+        if self._job.study:
+            self._result.studied[name] = Studied(*outcome["study"])
         if "why" in outcome:
             return Failure.from_report(outcome["why"])
         if outcome["finished"] is not True:

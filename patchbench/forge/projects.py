@@ -64,7 +64,7 @@ def forge_project(
         if only_hard and not target.may_be_hard:
             progress.announce("its visible tests run too little of its code for a hard task")
             return Tally()
-        if ready.project.lock and (why_not := grader.warm(ready.project, ready.record)):
+        if why_not := grader.warm(ready.project, ready.record):
             progress.announce(f"each step will start pytest afresh, because {why_not}")
         progress.announce("making examples of the visible tests")
         planter = BugPlanter(grader, target, seed, _journal(source, folder), exists)

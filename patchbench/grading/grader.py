@@ -19,6 +19,7 @@ from patchbench.grading.cpus import usable_cpus
 from patchbench.grading.feedback import verdict_of
 from patchbench.grading.queue import Abandoned, FairQueue
 from patchbench.grading.selection import first_checks
+from patchbench.grading.sparing import Sparing
 from patchbench.tasks.task import Changes, Project, ReferenceRecord, Task
 from patchbench.text import printable
 from patchbench.verdict import Checks, Verdict
@@ -54,11 +55,12 @@ class Grader:
         self._forked = ForkedBackend(self.workers, self._off)
         self._backends: dict[str, Backend] = {"forked": self._forked}
         self._cases = CaseMatcher(self._run)
+        self._sparing = Sparing(self._cases.run)
         _graders.add(self)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy has the same settings, and processes of its own."""
-        live = ("_quick", "_long", "_forked", "_backends", "_cases")
+        live = ("_quick", "_long", "_forked", "_backends", "_cases", "_sparing")
         return {name: value for name, value in vars(self).items() if name not in live}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -89,10 +91,13 @@ class Grader:
         self._backend(task.project).prepare(task.project)
 
     def warm(self, project: Project, record: ReferenceRecord) -> str:
-        """Find out now whether the project can be kept warm. Return why not, or "" if it can."""
+        """Do now what makes its steps quick. Return why it cannot be kept warm, or "" if it can."""
         job = CheckJob(project, {}, record.checks, record, record.time_limit)
         with self._long.admit(None) as on_tick:
-            return self._backend(project).warm(replace(job, on_tick=on_tick))
+            job = replace(job, on_tick=on_tick)
+            why_not = self._backend(project).warm(job)
+            self._sparing.make(job)
+        return why_not
 
     def grade(
         self,
@@ -117,7 +122,9 @@ class Grader:
             with (self._long if record.seconds else self._quick).admit(client) as on_tick:
                 job = CheckJob(task.project, changes, first_checks(task), record, record.time_limit)
                 job = replace(job, on_tick=on_tick, on_progress=on_progress, warm=True)
-                outcomes = run_and_confirm(self._cases.run, task, job, self._has_spare_cpu)
+                outcomes = run_and_confirm(
+                    self._cases.run, self._sparing, task, job, self._has_spare_cpu
+                )
         except Abandoned:
             return Verdict("grader_error", output="The caller stopped waiting for the verdict.")
         except (SandboxError, UnmetNeedError) as error:
@@ -183,6 +190,7 @@ class Grader:
 
     def close(self) -> None:
         """Stop the grader's processes once their patches are done. A later grade starts anew."""
+        self._sparing.close()
         for backend in list(self._backends.values()):
             backend.close()
 

@@ -14,8 +14,8 @@ from patchbench.venvs.lock import Lock
 # Each name carries the version of its layout. `clear` removes these and nothing else, since the
 # user may have chosen a folder that holds other things too.
 VENVS, DOWNLOADS, WHEELS, BYTECODE = "venvs-v1", "uv-v1", "built-wheels-v1", "bytecode-v1"
-PROJECT_CODE, REPOSITORIES = "project-code-v1", "repositories-v1"
-PARTS = (VENVS, DOWNLOADS, WHEELS, BYTECODE, PROJECT_CODE, REPOSITORIES)
+PROJECT_CODE, REPOSITORIES, STUDIES = "project-code-v1", "repositories-v1", "studies-v1"
+PARTS = (VENVS, DOWNLOADS, WHEELS, BYTECODE, PROJECT_CODE, REPOSITORIES, STUDIES)
 _TRASH = "trash-v1"
 _GUARD = "patchbench.lock"
 

@@ -31,7 +31,13 @@ class Backend:
 
     def grade(self, spare=True):
         job = CheckJob(TASK.project, {}, SELECTED, TASK.record, PATIENCE)
-        return run_and_confirm(self.run, TASK, job, lambda: spare)
+        return run_and_confirm(self.run, self, TASK, job, lambda: spare)
+
+    def shortened(self, job, selected):
+        return job
+
+    def note_run(self, job, seconds):
+        pass
 
     def run(self, job):
         outcomes = Outcomes(asked=job.checks, passed=job.checks - self.failing, changed={"f"})
@@ -90,14 +96,39 @@ def test_a_patch_that_fails_first_starts_nothing_else(results):
     assert backend.log == []
 
 
-def test_without_a_spare_cpu_every_check_runs_in_the_usual_order():
-    def script(backend, job, outcomes):
-        job.on_group("visible", outcomes)
-        job.on_result("mended", True)
+def to_the_end(backend, job, outcomes):
+    job.on_group("visible", outcomes)
+    job.on_result("mended", True)
+    job.on_group("probes", outcomes)
+    job.on_group("hidden", outcomes)
+    backend.log.append("selected hidden")
 
-    backend = Backend(script)
+
+def test_without_a_spare_cpu_the_parts_take_turns_and_no_hidden_test_runs_twice():
+    backend = Backend(to_the_end)
     assert backend.grade(spare=False).passed == EVERY
-    assert backend.log == ["every"]
+    assert backend.log == ["hidden", "rest", "rest has probes"]
+
+
+def test_if_the_hidden_part_fails_the_selection_gives_the_verdict():
+    def script(backend, job, outcomes):
+        if job.on_group:
+            to_the_end(backend, job, outcomes)
+        backend.log.append("selection")
+
+    backend = Backend(script, failing=HIDDEN)
+    assert backend.grade(spare=False).passed == SELECTED - HIDDEN
+    assert backend.log == ["hidden", "selection"]
+
+
+def test_a_selection_in_which_a_test_overran_goes_on_to_its_hidden_tests():
+    def script(backend, job, outcomes):
+        outcomes.kinds["near"] = "stopped"
+        to_the_end(backend, job, outcomes)
+
+    backend = Backend(script, failing=Checks(visible=frozenset({"near"})))
+    assert backend.grade(spare=False).asked == SELECTED
+    assert backend.log == ["selected hidden"]
 
 
 def test_the_rest_has_ended_before_a_failing_verdict_is_given():

@@ -89,7 +89,7 @@ def test_the_confirming_run_has_a_clock_of_its_own(task):
     assert shared_grader().grade(hurried, {"src/lib.py": slow}).solved
 
 
-def test_the_whole_suite_sets_out_before_the_selection_ends(task, request, monkeypatch):
+def test_the_hidden_part_waits_until_the_selection_has_ended(task, request, monkeypatch):
     grader, log = Grader(2), []
     request.addfinalizer(grader.close)
     run = grader._cases.run
@@ -97,14 +97,15 @@ def test_the_whole_suite_sets_out_before_the_selection_ends(task, request, monke
     def noting(job):
         name = "selection" if callable(job.checks) else "hidden" if job.checks.hidden else "rest"
         log.append(name)
-        outcomes = run(job)
-        log.append(f"{name} ended")
-        return outcomes
+        try:
+            return run(job)
+        finally:
+            log.append(f"{name} ended")
 
     monkeypatch.setattr(grader._cases, "run", noting)
-    slow = SOURCE.replace("return a + b", "a == 6 and __import__('time').sleep(0.5); return b + a")
-    assert grader.grade(task, {"src/lib.py": slow}).solved
-    assert log[:2] == ["selection", "rest"] and log.index("selection ended") < log.index("hidden")
+    fix = SOURCE.replace("return a + b", "return b + a")
+    assert grader.grade(task, {"src/lib.py": fix}).solved
+    assert "rest" in log and log.index("selection ended") < log.index("hidden")
 
 
 def test_files_can_be_added_and_removed(task):

@@ -19,6 +19,8 @@ IMPORT = "<import>"  # stands for the import, where checks are named
 ANYTHING = "<process>"  # stands for what another process ran, where functions are named
 SOCKETS = "<sockets>"  # In coverage, the unit of the checks that bind or connect one.
 CLOCK = "<clock>"  # with a path, among the functions that an import ran: that file read the time
+OUTLINE = "::<outline>"  # after a path, the unit of what its functions show without being called
+SEEDED = "<seeded>"  # among the modules that a project uses: it may seed `random`
 COMMANDS, EVENTS, CONTROL = 3, 4, 5  # the descriptors in a project's own interpreter
 STATUS = "i"  # the form of a keeper's answers
 HEADER_BYTES = 4
@@ -30,6 +32,15 @@ RING_BYTES = 8192
 # Bound now, so that a test that mocks `os` or `json` does not cut the channel.
 _read, _write, _loads = os.readv, os.write, marshal.loads
 _encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class Mark:
+    """What to do with a test. One that the patch reaches may have its footprint for a mark."""
+
+    SPARE = "spare"
+    RUN = "run"
+    LOOK = "look"  # Run it, and take in what it has left.
+    GLANCE = "glance"  # The same, where it changes only what has changed before.
 
 
 def pack(message: Any) -> tuple[bytes, bytes]:

@@ -18,6 +18,7 @@ import pytest
 
 from . import answers, cases
 from .channel import IMPORT, Channel
+from .courses import Course, course_of
 from .coverage import Coverage
 from .failures import Explainer
 from .guards import TAMPERED, Guards
@@ -46,6 +47,7 @@ class CheckRequest:
     explain: bool
     timed: bool = False
     listing: bool = False  # give the title of each test, and run none
+    course: Mapping[str, Any] | None = None  # the arguments of a study, or of sparing tests
 
     def wants(self, name: str) -> bool:
         return name not in self.skip and (self.only is None or name in self.only)
@@ -102,9 +104,10 @@ class Checker:
         test_files = [self._folder.prefix + path for path in uses["files"]]
         guards.watch(uses["tools"], test_files, uses["any"])
         self._begin(asked)
+        course = course_of(self._folder, asked.course)
 
         def run(found: dict[str, pytest.Item], errors: dict[str, BaseException]) -> None:
-            nonlocal asked
+            nonlocal asked, course
             for name in modules:
                 try:
                     importlib.import_module(name)
@@ -117,6 +120,7 @@ class Checker:
                 asked, (found, errors) = CheckRequest(**resumed[0]), resumed[1]
                 self._explainer.wanted = asked.explain
                 self._start_clock(asked, IMPORT)
+                course = course_of(self._folder, asked.course)
             usual = found.keys() == asked.only  # and then there is nothing to match up
             found = found if usual else cases.renumbered(found, asked.only)
             names = list(filter(asked.wants, found))
@@ -126,19 +130,32 @@ class Checker:
                 guards.tampered |= session.passes_canary(items[0])
             failures = {path: self._explainer.explain(error) for path, error in errors.items()}
             others = {} if usual else cases.unexpected(found, asked.only)
+            course.start(names, items, session.shared_fixtures)
             self._report("collected", names, failures, plain, others)
-            for name, item, following in zip(names, items, [*items[1:], None]):
-                self._start_clock(asked, name)
-                if asked.listing:
-                    self._report("result", {"title": session.title(item)})
-                else:
-                    self._report("result", self._test(item, following))
+            self._go_through(course, asked, names, items)
             self._channel.send_last("done")
 
         if paths:
             session.collect(paths, asked.only, uses["tools"], run)
         else:
             run({}, {})
+
+    def _go_through(
+        self, course: Course, asked: CheckRequest, names: list[str], items: list[pytest.Item]
+    ) -> None:
+        at, following = 0, [*items[1:], None]
+        while at < len(items):
+            self._start_clock(asked, names[at])
+            spared = course.spared(at)
+            if asked.listing:
+                self._report("result", {"title": self._session.title(items[at])})
+            elif spared and self._session.move_on(items[at], following[at + spared - 1]):
+                self._report("result", {"spared": spared})
+            elif spared:
+                os._exit(1)  # The grader runs every test instead.
+            else:
+                self._report("result", {**self._test(items[at], following[at]), **course.note(at)})
+            at += spared or 1
 
     def _test(self, item: pytest.Item, following: pytest.Item | None) -> dict[str, Any]:
         guards = self._guards

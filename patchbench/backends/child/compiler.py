@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 import hashlib
+import inspect
 import warnings
 from collections import defaultdict
-from inspect import CO_NEWLOCALS
 from types import CodeType
+from typing import Any
+
+from .channel import OUTLINE
+
+ASYNC = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+YIELDS = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
+_STARS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+_HAS_DOCSTRING = getattr(inspect, "CO_HAS_DOCSTRING", 0)  # from Python 3.14
 
 
 def compile_source(path: str, source: bytes) -> CodeType:
@@ -16,7 +24,17 @@ def compile_source(path: str, source: bytes) -> CodeType:
 
 
 def is_function(code: CodeType) -> bool:
-    return bool(code.co_flags & CO_NEWLOCALS)
+    return bool(code.co_flags & inspect.CO_NEWLOCALS)
+
+
+def outline(code: CodeType) -> tuple[Any, ...]:
+    """What can be told of a function without calling it, and without reading its bytecode."""
+    flags, first = code.co_flags, next(iter(code.co_consts), None)
+    counts = (code.co_posonlyargcount, code.co_argcount, code.co_kwonlyargcount)
+    arguments = code.co_varnames[: sum(counts[1:]) + bin(flags & _STARS).count("1")]
+    documented = isinstance(first, str) and flags & _HAS_DOCSTRING == _HAS_DOCSTRING
+    kind = flags & (ASYNC | YIELDS | _STARS)
+    return (arguments, counts, kind, code.co_freevars, first if documented else None)
 
 
 def outermost_names(module: CodeType) -> dict[tuple[int, str], str]:
@@ -33,7 +51,7 @@ def outermost_names(module: CodeType) -> dict[tuple[int, str], str]:
 
 
 def digests(path: str, module: CodeType) -> dict[str, str]:
-    """A hash of each outermost function and, under `path` itself, of all that is outside them.
+    """A hash of each outermost function, of their outlines and, under `path` itself, of the rest.
 
     Comments, layout and line numbers do not count.
     """
@@ -43,6 +61,7 @@ def digests(path: str, module: CodeType) -> dict[str, str]:
         """`classes` is the start of the qualified name; None inside a function."""
         if classes is not None and is_function(code):
             shapes[f"{path}::{classes}{code.co_name}"].append(shape(code, None))
+            shapes[path + OUTLINE].append(outline(code))
             return code.co_name
         if classes is not None and code is not module:
             classes += f"{code.co_name}."

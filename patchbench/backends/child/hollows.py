@@ -16,16 +16,11 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any
 
-from .compiler import digests, is_function
+from .compiler import ASYNC, YIELDS, digests, is_function, outline
 from .project_folder import ProjectFolder
 
 if TYPE_CHECKING:
     Route = tuple[int, ...]  # positions in `co_consts`, from a module's code inwards
-
-_HAS_DOCSTRING = getattr(inspect, "CO_HAS_DOCSTRING", 0)  # from Python 3.14
-_ASYNC = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
-_YIELDS = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
-_STARS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 
 
 def _nested(code: CodeType, route: Route = ()) -> Iterator[tuple[Route, CodeType]]:
@@ -55,16 +50,6 @@ def _spare(path: str, code: CodeType, kept: Collection[str], classes: str = "") 
     return found
 
 
-def _outline(code: CodeType) -> tuple[Any, ...]:
-    """What can be told of a function without calling it, and without reading its bytecode."""
-    flags, first = code.co_flags, next(iter(code.co_consts), None)
-    counts = (code.co_posonlyargcount, code.co_argcount, code.co_kwonlyargcount)
-    arguments = code.co_varnames[: sum(counts[1:]) + bin(flags & _STARS).count("1")]
-    documented = isinstance(first, str) and flags & _HAS_DOCSTRING == _HAS_DOCSTRING
-    kind = flags & (_ASYNC | _YIELDS | _STARS)
-    return (arguments, counts, kind, code.co_freevars, first if documented else None)
-
-
 @lru_cache(maxsize=None)
 def _template(
     arguments: tuple[str, ...], counts: tuple[int, int, int], kind: int, free: tuple[str, ...]
@@ -74,14 +59,14 @@ def _template(
     star = [f"*{rest.pop(0)}"] if kind & inspect.CO_VARARGS else ["*"] * bool(named)
     signature = [*arguments[:only], *["/"] * bool(only), *arguments[only:positional], *star]
     signature += [*arguments[positional : positional + named], *(f"**{name}" for name in rest)]
-    body = ["'doc'", "__import__('os')._exit(1)", *free, *["yield"] * bool(kind & _YIELDS)]
-    header = f"{'async ' if kind & _ASYNC else ''}def hollow({', '.join(signature)})"
+    body = ["'doc'", "__import__('os')._exit(1)", *free, *["yield"] * bool(kind & YIELDS)]
+    header = f"{'async ' if kind & ASYNC else ''}def hollow({', '.join(signature)})"
     source = f"def outer({', '.join(free)}):\n {header}: {'; '.join(body)}"
     return list(_nested(compile(source, "", "exec", dont_inherit=True)))[2][1]
 
 
 def _hollow(code: CodeType) -> CodeType:
-    *shape, docstring = _outline(code)
+    *shape, docstring = outline(code)
     template = _template(*shape)
     names = ("co_name", "co_qualname", "co_firstlineno", "co_filename", "co_flags")
     same = {name: getattr(code, name) for name in names if hasattr(code, name)}
@@ -140,12 +125,9 @@ class Hollows:
                 if body in bodies:
                     self._classes[body[0]].append((thing, bodies[body]))
 
-    def fits(self, path: str, module: CodeType, digests: Mapping[str, str]) -> bool:
-        """Whether importing `module` would have done just what importing the hollow one did."""
-        if self._rest(path, digests) != self._fixed[path]:
-            return False
-        old, routes = self._modules[path], self._spare[path]
-        return all(_outline(_follow(old, r)) == _outline(_follow(module, r)) for r in routes)
+    def fits(self, path: str, digests: Mapping[str, str]) -> bool:
+        """Whether importing a file with these digests would do just what the hollow one did."""
+        return self._rest(path, digests) == self._fixed[path]
 
     def fill(self, changed: Collection[str]) -> None:
         """Give every function the code that the folder holds for it now."""

@@ -41,6 +41,7 @@ class Session:
         self._errors: list[BaseException] = []
         self._uncollected: dict[str, BaseException] = {}
         self._one_pass, self._silent = OnePass(self), False
+        self.shared_fixtures: dict[Any, None] = {}  # all so far that outlive a test, in order
 
     def configure(self, home: str, settings: Mapping[str, Any], coverage: Coverage | None) -> None:
         raise NotImplementedError
@@ -81,6 +82,16 @@ class Session:
         except BaseException as error:
             self._errors.append(error)
 
+    def move_on(self, item: pytest.Item, following: pytest.Item | None) -> bool:
+        """Pass over the tests from `item` to `following`. Return whether their teardown passed."""
+        state = item.session._setupstate
+        try:
+            if hasattr(state, "setup"):  # Before 6.3, pytest tears down as it sets up.
+                state.teardown_exact(following)
+        except BaseException:
+            return False
+        return True
+
     def _hasten(self, session: pytest.Session, items: Iterable[pytest.Item]) -> None:
         """Call this once `items` are collected, to run them without what nobody would notice."""
         session.gethookproxy = lru_cache(None)(session.gethookproxy)  # type: ignore[method-assign, assignment]
@@ -94,6 +105,11 @@ class Session:
         if not self._one_pass.run(item, nextitem):
             runtestprotocol(item, log=False, nextitem=nextitem)
         return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> None:
+        if fixturedef.scope != "function":
+            self.shared_fixtures[fixturedef] = None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_generate_tests(self, metafunc: Any) -> None:

@@ -86,7 +86,7 @@ class WarmChild(Child):
         new = [path for path in files if path not in code]
         digests = self._write_and_compile(files, code, executable, new, digest=True)
         modules = {path: self._folder.compiled(path) for path in new}
-        if not all(self._hollows.fits(path, modules[path], digests) for path in new):
+        if not all(self._hollows.fits(path, digests) for path in new):
             self._channel.send_last("unfit", None)
             os._exit(0)
         self._channel.send_last("loaded", digests, _encoded(modules) if share else {})

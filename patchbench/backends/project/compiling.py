@@ -3,11 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from posixpath import dirname
 
-from patchbench.backends import child
 from patchbench.backends.compiled import (
     PROBES,
     CompiledProject,
@@ -17,6 +15,7 @@ from patchbench.backends.compiled import (
     source_files,
     uses_of,
 )
+from patchbench.backends.interface import child_modules
 from patchbench.backends.project.code_store import Code, CodeStore
 from patchbench.backends.project.starter import Starter
 from patchbench.errors import NoPytestError
@@ -28,22 +27,15 @@ _IMPORT = re.compile(
 )
 
 
-@cache
-def _child_modules() -> Files:
-    """A jail cannot read PatchBench's folder, so the child is sent its own code."""
-    files = Path(child.__file__).parent.glob("*.py")
-    return {f"<child>/{path.name}": path.read_bytes() for path in files}
-
-
 class ProjectCompiler:
     def __init__(self, starter: Starter) -> None:
         self._project, self._take, self._off = starter.project, starter.child, starter.off
         python = starter.venv.interpreter_paths[0]
-        self._python = digest(python, _child_modules()["<child>/compiler.py"])
+        self._python = digest(python, child_modules()["<child>/compiler.py"])
 
     def compile(self, with_digests: bool) -> CompiledProject:
         project, settings = self._project, self._project.settings
-        own = _data(self._sources(_child_modules(), False, {}))
+        own = _data(self._sources(child_modules(), False, {}))
         sources = self._sources(source_files(project), with_digests, own)
         support = _used_by(settings.tests, python_files(project.support))
         overlaid = python_files({**project.support, **project.hidden})
@@ -71,7 +63,7 @@ class ProjectCompiler:
             if (code := store.get(path, data)) and not (with_digests and code.digests is None)
         }
         if missing := {path: data for path, data in files.items() if path not in found}:
-            worker = self._take(own, {} if own else _child_modules(), bare=True)
+            worker = self._take(own, {} if own else child_modules(), bare=True)
             [made], digests = compile_in(worker, self._off, missing, [], digest=with_digests)
             by_path: defaultdict[str, dict[str, str]] = defaultdict(dict)
             for unit, value in digests.items():
@@ -84,7 +76,7 @@ class ProjectCompiler:
     def _tests(self, groups: Sequence[Files], given: Files, own: Files) -> list[Files]:
         project = self._project
         assert project.lock
-        store = CodeStore(digest(self._python, _child_modules(), project.lock.packages, given))
+        store = CodeStore(digest(self._python, child_modules(), project.lock.packages, given))
         found = [{p: code for p, data in g.items() if (code := store.get(p, data))} for g in groups]
         missing = [
             {path: data for path, data in group.items() if path not in known}
