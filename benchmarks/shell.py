@@ -40,6 +40,7 @@ from patchbench.workspace import Workspace
 
 ROUNDS, EPISODES_A_TASK = 40, 8
 PAUSE_SECONDS = 0.02  # before each timing, so that none pays for the clean-up of the last
+THINKING_SECONDS = 1.0  # for a model to read the task and write its first command
 EPISODES, COMMANDS = 256, 10_000
 BWRAP = "bwrap --unshare-all --ro-bind / / --proc /proc --dev /dev bash -c true"
 
@@ -59,20 +60,26 @@ def cost(tasks: Sequence[Task], server: Server) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         export_task(tasks[0], Path(scratch, "project"))
         for number in range(ROUNDS):
+            note("cp", subprocess.check_call, ["cp", "-a", f"{scratch}/project", f"{scratch}/copy"])
             client.episode = str(uuid.uuid4())
             client.reset(tasks[min(number // EPISODES_A_TASK, len(tasks) - 1)].id)
-            note("cp", subprocess.check_call, ["cp", "-a", f"{scratch}/project", f"{scratch}/copy"])
-            note("first", command)
+            if number % 2:
+                times["first at once"].append(timed(command))
+            else:
+                time.sleep(THINKING_SECONDS)
+                note("first", command)
             for _ in range(5):
                 note("bwrap", subprocess.check_call, BWRAP.split())
                 note("later", command)
             times["at once"] += [timed(command) for _ in range(5)]
             client.post("/step", action={"give_up": True}, episode_id=client.episode)
             shutil.rmtree(f"{scratch}/copy")
+            time.sleep(THINKING_SECONDS / 4)  # The episode's folder is removed meanwhile.
     ms = {name: median_ms(values) for name, values in times.items()}
     cells = [tasks[0].program or tasks[0].id, f"{len(Workspace(tasks[0]).paths()):,}"]
     cells.append(f"{times['first'][0] * 1000:,.0f}")
-    for ours, peer in (("first", "cp"), ("later", "bwrap"), ("at once", "bwrap")):
+    peers = {"first": "cp", "first at once": "cp", "later": "bwrap", "at once": "bwrap"}
+    for ours, peer in peers.items():
         cells.append(f"{ms[ours]:.1f} ÷ {ms[peer]:.1f} = {ms[ours] / ms[peer]:.2f}")
     return cells
 
@@ -80,8 +87,8 @@ def cost(tasks: Sequence[Task], server: Server) -> list[str]:
 def costs(directory: str, sample: int) -> None:
     with serve("--tasks", directory) as server:
         rows = [cost(tasks, server) for tasks in islice(projects(Path(directory), ROUNDS), sample)]
-    header = ["Project", "Files", "The very first", "First ÷ `cp -a`", "Later ÷ `bwrap`"]
-    header.append("The same, with no pause")
+    header = ["Project", "Files", "The very first", "First ÷ `cp -a`", "The same, with no pause"]
+    header += ["Later ÷ `bwrap`", "The same, with no pause"]
     kind = "in namespaces" if jail.support().namespaces else "without namespaces"
     table(f"Commands over HTTP, {kind}, in ms", header, rows)
 

@@ -19,6 +19,7 @@ from patchbench.limits import (
     IDLE_SECONDS,
     LIVE_FOLDER_BYTES,
     LIVE_FOLDERS,
+    STANDBY_JAILS,
 )
 from patchbench.models import PatchBenchState
 from patchbench.service.problems import BusyError
@@ -49,6 +50,8 @@ class Episodes:
         # The bytes in each slot's folder, the longest unused first.
         self._folders: dict[EpisodeSlot, int] = {}
         self._closer = ThreadPoolExecutor(CLOSING_THREADS, "patchbench-close")
+        self._writer = ThreadPoolExecutor(1, "patchbench-write")
+        self._expected = 0  # new episodes that are likely to use the shell
 
     def __contains__(self, episode_id: str) -> bool:
         return episode_id in self._named
@@ -116,9 +119,19 @@ class Episodes:
         if workspace.on_disk:
             self._folders[slot] = workspace.disk_bytes
 
+    def expect_commands(self, slot: EpisodeSlot) -> None:
+        """Of a new episode. For each that has used the shell, a later one gets its folder ahead."""
+        has_room = 2 * self.folders < LIVE_FOLDERS and 2 * self.folder_bytes < LIVE_FOLDER_BYTES
+        if self._expected and has_room:
+            self._expected -= 1
+            slot.env.episode.workspace.order_folder(self._writer)
+            self._folders[slot] = slot.env.episode.task.project.size
+
     def make_room_for_command(self, slot: EpisodeSlot) -> None:
         """With the disk at its limit, only a folder within its share still runs commands."""
         is_new = slot not in self._folders
+        if not slot.has_used_shell:
+            slot.has_used_shell, self._expected = True, min(self._expected + 1, STANDBY_JAILS)
         if not is_new and self._folders[slot] <= LIVE_FOLDER_BYTES // LIVE_FOLDERS:
             return
         while self.folders + is_new > LIVE_FOLDERS or self.folder_bytes > LIVE_FOLDER_BYTES:
@@ -136,6 +149,7 @@ class Episodes:
 
     def close(self) -> None:
         """Remove every folder, and wait for that. For when the server has stopped answering."""
+        self._writer.shutdown(cancel_futures=True)
         for slot in list(self._folders):
             self._remove_folder(slot)
         self._closer.shutdown()

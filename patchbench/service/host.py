@@ -59,9 +59,10 @@ class Host:
             async with slot.turn:
                 # In a thread, because a task's first use reads it and may build its packages.
                 observation = await self.admission.run(partial(slot.env.reset, **arguments))
-                slot.started, slot.history = True, ()
+                slot.started, slot.has_used_shell, slot.history = True, False, ()
                 slot.answers.clear()
                 self.episodes.weigh(slot)
+                self.episodes.expect_commands(slot)
                 return observation
 
     async def step(self, slot: EpisodeSlot, request: Step, departure: Departure) -> str:

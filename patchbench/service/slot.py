@@ -24,6 +24,7 @@ class EpisodeSlot:
     waiters: dict[asyncio.Future[None], str | None] = field(default_factory=dict)
     history: History = ()  # for MCP's `undo_edit`
     started: bool = False
+    has_used_shell: bool = False  # in its present episode
     visitors: int = 0
     left_at: float = 0.0
     size: int = 0

@@ -4,12 +4,13 @@ import shutil
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from concurrent.futures import Executor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from patchbench import limits
-from patchbench.errors import InputError, SandboxError
+from patchbench.errors import InputError, SandboxError, UnmetNeedError
 from patchbench.tasks.protection import is_litter, is_plain
 from patchbench.tasks.task import Changes, Task
 from patchbench.text import one_line
@@ -48,6 +49,7 @@ class Workspace:
     def __init__(self, task: Task) -> None:
         self._state = State(task)
         self._folder: Folder | None = None
+        self._is_ordered = False  # a folder, ahead of any command
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -78,7 +80,7 @@ class Workspace:
 
     @property
     def on_disk(self) -> bool:
-        return self._folder is not None
+        return self._is_ordered or self._folder is not None
 
     @property
     def disk_bytes(self) -> int:
@@ -124,6 +126,18 @@ class Workspace:
                 self._state = folder.read(task)
         return CommandResult(output, exit_code)
 
+    def order_folder(self, writer: Executor) -> None:
+        """Have the folder written now, so that the first command need not wait for that."""
+
+        def write() -> None:
+            # After a fault, the command that needs the folder tries again, and reports that.
+            with self._lock, suppress(OSError, SandboxError, UnmetNeedError):
+                if self._is_ordered:
+                    self._put_on_disk("")
+
+        self._is_ordered = True
+        writer.submit(write)
+
     def read_back(self) -> None:
         """Look at every file, if the last command only seemed to leave them as they were."""
         with self._lock, _host_faults():
@@ -166,7 +180,7 @@ class Workspace:
         try:
             if self._folder:
                 self._folder.remove()
-            self._folder = None
+            self._folder, self._is_ordered = None, False
         finally:
             self._lock.release()
 

@@ -63,7 +63,7 @@ HARMLESS = {
     "an equal value": running("BOX.label = 'ab'[:a > 0]"),
     "the same footprint": DEPOT.replace("[x, x + 1]", "list(range(x, x + 2))"),
 }
-PYTHONS = [None, "own", *(pytest.param(p, marks=pytest.mark.slow) for p in ("3.8", "3.13"))]
+PYTHONS = [None, *(pytest.param(p, marks=pytest.mark.slow) for p in ("own", "3.8", "3.13"))]
 
 
 @pytest.fixture(autouse=True)
@@ -119,8 +119,6 @@ def test_a_right_fix_is_solved_without_most_tests(name, grader, task):
 
 @pytest.mark.parametrize("victim", LEAKS)
 def test_a_fix_that_breaks_a_test_from_afar_is_not_solved(victim, grader, task):
-    if task.project.lock and victim == "docstring":
-        pytest.skip("it takes new processes, as the keepers' own tests show")
     verdict = grader.grade(task, {"depot.py": LEAKS[victim]})
     assert names(verdict.failing) & {victim, f"test_{victim}"}
 

@@ -146,7 +146,10 @@ def test_folders_go_at_an_end_a_reset_a_goodbye_and_shutdown(grader, folders):
             play(http, name, bash="true")
         assert len(folders()) == 3
         play(http, ended, give_up=True)
+        before = set(folders())
         http.post("/reset", json={"episode_id": restarted})
+        assert len(before.intersection(folders())) == 1
+        play(http, restarted, give_up=True)
         assert len(folders()) == 1
         with http.websocket_connect("/ws") as socket:
             for message in ({"type": "reset"}, {"type": "step", "data": {"bash": "true"}}):
@@ -212,6 +215,26 @@ def test_a_server_that_starts_on_a_full_disk_gets_its_shell_later(serve, monkeyp
         name = start(http)
         assert play(http, name, bash="true")["info"]["status"] == "grader_error"
     assert play(http, name, bash="echo back")["test_output"] == "back\n"
+
+
+def test_for_each_episode_that_used_the_shell_a_later_one_gets_its_folder_ahead(
+    serve, folders, fix
+):
+    http = serve()
+    unused, used = start(http), start(http)
+    assert not folders()
+    play(http, used, bash="true")
+    play(http, used, bash="true")
+    ahead, unused = start(http), start(http)
+    wait_until(lambda: sum((path / "testbed/.git/HEAD").exists() for path in folders()) == 2)
+    assert metrics(http)["patchbench_live_folders",] == 2
+    play(http, ahead, files={"note.txt": "kept"}, grade=False)
+    assert play(http, ahead, bash="cat note.txt")["test_output"] == "kept\n"
+    assert play(http, start(http), patched_code=fix)["done"]  # Its folder was never needed.
+    for name in (unused, used, ahead):
+        play(http, name, give_up=True)
+    wait_until(lambda: not folders())
+    assert metrics(http)["patchbench_live_folders",] == 0
 
 
 def test_no_shell_refuses_bash_like_a_malformed_action(monkeypatch):
