@@ -2,6 +2,7 @@
 
 import logging
 import marshal
+import os
 import sys
 import threading
 from collections.abc import Callable
@@ -27,6 +28,8 @@ GROUPS = ("visible", "hidden")
 # A study costs a few runs of the suite, which one prediction or a quick suite would not repay.
 STUDY_AFTER_RUNS = 3
 QUICK_SECONDS = 0.1
+FEW_TESTS = 30
+SWITCH = "PATCHBENCH_SPARE_TESTS"
 _REMEMBERED = 512
 
 log = logging.getLogger("patchbench")
@@ -45,6 +48,8 @@ class Studies:
 
     def get(self, job: CheckJob, group: str) -> Study | None:
         key = _key(job, group)
+        if not _is_on():
+            return None
         with self._lock:
             if key in self._known:
                 return self._known[key]
@@ -64,7 +69,11 @@ class Studies:
             seconds, checks = limits.PROJECT_RECORDING_SECONDS, Checks(**{group: names})
             work = CheckJob(project, {}, checks, record, seconds, job.on_tick, for_author=True)
             imports = watched_modules(project, {})
-            outcomes = self._run(replace(work, trace=True, study=True, imports=imports))
+            try:
+                outcomes = self._run(replace(work, trace=True, study=True, imports=imports))
+            except SandboxError as error:
+                log.info("a project's tests could not be studied, because %s", error)
+                return
             study = Study.of(group, outcomes)
             if study.why_unknown:
                 log.info("not every test of a project can be spared, since %s", study.why_unknown)
@@ -79,7 +88,12 @@ class Studies:
         project, record = job.project, job.record
         assert record
         is_pytest = {"_pytest", "pluggy"} & set(project.top_level_names)
-        if record.coverage is None or project.settings.runner or is_pytest:
+        if record.coverage is None or project.settings.runner or is_pytest or not _is_on():
+            return []
+        if (
+            len(record.checks.visible) + len(record.checks.hidden) < FEW_TESTS
+            and not record.seconds
+        ):
             return []
         # Hidden tests that share a process with the others do not start as they would alone.
         groups = [g for g in GROUPS[: 1 + project.hidden_tests_apart] if getattr(record.checks, g)]
@@ -102,7 +116,7 @@ class Studies:
             if stop.is_set():
                 raise CalledOff
 
-        with suppress(CalledOff, SandboxError, UnmetNeedError):
+        with suppress(CalledOff, UnmetNeedError):
             self.make(replace(job, on_tick=on_tick))
 
     def close(self) -> None:
@@ -111,6 +125,10 @@ class Studies:
         stop.set()
         if background:
             background.join()
+
+
+def _is_on() -> bool:
+    return os.environ.get(SWITCH, "").strip() != "0"
 
 
 def _key(job: CheckJob, group: str) -> _Key:

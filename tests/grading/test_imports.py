@@ -51,6 +51,17 @@ def test_any_other_module_is_a_doubt(line):
     assert used(line) is None
 
 
+def test_a_line_that_is_removed_counts():
+    project = Project({"lib.py": "import os\ndef f(old):\n    os.chdir(old)\n    return 1\n"}, {})
+    assert newly_used(project, {"lib.py": "import os\ndef f(old):\n    return 1\n"}) is None
+
+
+@pytest.mark.parametrize(("line", "watched"), [("json.dumps(1)", False), ("json.dumps = 1", True)])
+def test_a_stateless_module_is_watched_if_the_project_alters_it(line, watched):
+    project = Project({"lib.py": f"import json\ndef f():\n    {line}\n"}, {})
+    assert ("json" in watched_modules(project, {})) == watched
+
+
 def test_a_star_may_bring_any_name():
     assert used("return x", "from signal import *\n") is None
 

@@ -51,6 +51,7 @@ LEAKS = {
     "source": running("forbidden = 1"),
     "reads_the_cache": DEPOT.replace("3 * x", "4 * x"),
     "recalls": DEPOT.replace("[x, x + 1]", "[x, x + 2]"),
+    "installed": DEPOT.replace("return 5", "return 6"),
     "unseen": running("if a == 2: BOX.label = 'hidden'"),
     # These two do run it. It goes wrong only after a test that the selection leaves out.
     "add": running("if SEEN and box: return 0"),
@@ -164,6 +165,12 @@ def test_a_project_that_cannot_be_watched_runs_every_test(source, tests, why, gr
     assert why in caplog.text
     verdict, spared = grader.sparing(task, running("unused = 1") + source)
     assert verdict.solved and spared == (1 if tests else 0)  # The hidden tests read no source.
+
+
+def test_sparing_can_be_turned_off(grader, task, monkeypatch):
+    monkeypatch.setenv("PATCHBENCH_SPARE_TESTS", "0")
+    verdict, spared = grader.sparing(task, HARMLESS["another body"])
+    assert verdict.solved and spared == 0
 
 
 def test_hidden_tests_that_share_the_process_find_what_the_visible_ones_leave(grader):

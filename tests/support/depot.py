@@ -47,6 +47,11 @@ def _triple(x):
 def remember(x):
     MEMO[x] = [x, x + 1]
 
+def install():
+    global installed
+    def installed():
+        return 5
+
 def set_limit(limit):
     sys.setrecursionlimit(limit)
 
@@ -115,6 +120,8 @@ def test_logging(): assert not logging.root.manager.disable
 def test_source(): assert "forbidden" not in inspect.getsource(d)
 def test_fills_the_cache(): assert d.cached(1)
 def test_reads_the_cache(): assert d.cached(1) == 3
+def test_installs(): d.install()
+def test_installed(): assert d.installed() == 5
 def test_remembers(): d.remember(1)
 def test_recalls(): assert d.MEMO[1] == [1, 2]
 

@@ -73,7 +73,7 @@ class Coverage:
         self._gather()
         seen = list(self._seen.values())
         codes = [code for code in seen if code.co_filename in self._paths]
-        units = {self._unit(code) for code in codes if is_function(code)}
+        units = {unit for code in filter(is_function, codes) for unit in self._units(code)}
         # multiprocessing has a way to start a process that raises no audit event.
         if self._started_process or any(code.co_name == "spawnv_passfds" for code in seen):
             units.add(ANYTHING)
@@ -87,14 +87,17 @@ class Coverage:
             self._used_socket = False
         return sorted(units), sorted(shared)
 
-    def _unit(self, code: CodeType) -> str:
-        """The outermost function that `code` belongs to, as "path::qualified.name"."""
+    def _units(self, code: CodeType) -> set[str]:
+        """The outermost function that `code` belongs to, as "path::qualified.name".
+
+        Its own name for that can differ from its place, as where it is declared `global`.
+        """
         path = self._paths[code.co_filename]
-        if hasattr(code, "co_qualname"):  # from Python 3.11
-            return f"{path}::{code.co_qualname.partition('.<locals>')[0]}"
         if path not in self._names:
             self._names[path] = outermost_names(self._folder.compiled(path))
-        return f"{path}::{self._names[path].get((code.co_firstlineno, code.co_name))}"
+        qualified = getattr(code, "co_qualname", "").partition(".<locals>")[0]  # from Python 3.11
+        names = {qualified, self._names[path].get((code.co_firstlineno, code.co_name))}
+        return {f"{path}::{name}" for name in names if name} or {ANYTHING}
 
     @contextmanager
     def shared(self) -> Iterator[None]:

@@ -13,13 +13,19 @@ import sys
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
-from .forms import name_of, precision_of
+from .forms import name_of, precision_of, title
+
+
+def _signals(signal: Any) -> list[Any]:
+    handlers = [title(signal.getsignal(number)) for number in range(1, 32)]
+    return [*handlers, any(signal.getitimer(signal.ITIMER_REAL))]
+
 
 # By module, how to ask for what it keeps in C.
 _SETTINGS: dict[str, Callable[[Any], Any]] = {
     "_csv": lambda csv: (csv.field_size_limit(), csv.list_dialects()),
     "_locale": lambda locale: locale.setlocale(locale.LC_ALL),
-    "_signal": lambda signal: [bool(signal.getsignal(number)) for number in range(1, 32)],
+    "_signal": _signals,
     "_socket": lambda socket: socket.getdefaulttimeout(),
     "_thread": lambda _: _thread._count(),
     "abc": lambda _: abc.get_cache_token(),
