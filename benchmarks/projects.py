@@ -28,7 +28,6 @@ from patchbench.tasks.task import Task
 
 LIBRARIES = ["click", "jinja2", "marshmallow", "toolz"]
 ATTEMPTS = 3
-COLD_RUNS = 5
 PREDICTIONS = 3
 
 
@@ -69,9 +68,8 @@ def speed(folder: Path, sample: int, forge: int) -> None:
         with PlainPytest(tasks[0]) as plain:
             plain.seconds()  # which writes the bytecode
             opening.append(step(env, tasks[0], reworded(tasks[0], tasks[0].sources, 0), False))
-            for number, task in enumerate(tasks):
-                if number % -(-len(tasks) // COLD_RUNS) == 0:
-                    cold.append(plain.seconds())
+            for task in tasks:
+                cold.append(plain.seconds())  # each time, since a machine's speed drifts
                 patches = [reworded(task, task.sources, n + 1) for n in range(ATTEMPTS)]
                 seconds = [step(env, task, files, False) for files in patches]
                 first.append(seconds[0])

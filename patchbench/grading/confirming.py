@@ -3,7 +3,7 @@
 Where hidden tests need a process of their own, that second run has two parts: the hidden tests, and
 the rest. Once the selection shows that the patch has mended something, the rest sets out on a spare
 CPU. And if nothing has failed when the selection comes to its hidden tests, the hidden part takes
-their place.
+their place. A selection that holds most of the visible tests gives way to both parts at once.
 
 Two children that live at once could signal to each other, and a part may spare some tests. So only
 the passing of a part is believed, and none is given a hidden check while a child that writes text
@@ -13,6 +13,7 @@ for the agent runs.
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
 
@@ -22,6 +23,9 @@ from patchbench.tasks.task import Task
 from patchbench.verdict import Checks
 
 Run = Callable[[CheckJob], Outcomes]
+
+# With more of the visible tests than this, a selection would keep the hidden part waiting too long.
+MOST = 0.5
 
 
 class Shortener(Protocol):
@@ -83,6 +87,7 @@ class _TwoParts:
                 try:
                     selected = self._run(job)
                 except _Promising:
+                    self._is_text_closed = True  # What it wrote is never shown.
                     return None, self._both_pass()
                 is_due = self._hoped and needs_confirming(self._task, job, selected)
                 return selected, self._both_pass() if is_due else None
@@ -110,6 +115,8 @@ class _TwoParts:
         elif self._hoped and not self._has_mended and name in self._task.baseline.failing.visible:
             self._has_mended = True
             if not self._is_called_off and self._has_spare_cpu():
+                if len(self._hoped.asked.visible) > MOST * len(self._rest.visible):
+                    raise _Promising
                 self._ahead = self._pool.submit(self._passes, self._rest)
 
     def _both_pass(self) -> bool:
@@ -149,10 +156,12 @@ class _TwoParts:
             on_result=lambda name, passed: go_on(passed),
         )
         assert self._hoped
-        try:
-            return _passes(self._run, self._shortener.shortened(hooks, self._hoped))
-        except CalledOff:
-            return False
+        with suppress(CalledOff):
+            if _passes(self._run, self._shortener.shortened(hooks, self._hoped)):
+                return True
+        if self._is_confirming:
+            self._is_called_off = True  # The other part need not go on.
+        return False
 
 
 class _Promising(CalledOff):

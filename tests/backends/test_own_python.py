@@ -125,6 +125,25 @@ def test_a_program_run_at_import_counts_only_if_it_could_reach_the_code(program,
     assert (len(survey.passed.visible), ANYTHING in survey.imported) == (1, reaches)
 
 
+def test_a_filter_that_is_given_no_file_cannot_reach_the_code(grader):
+    tests = """
+        import os, subprocess, sys
+        def run(command, **more):
+            subprocess.run(command, input=b"x", check=True, **more)
+        def test_check_bare(): run(["cat"])
+        def test_check_options(): run(["/usr/bin/head", "-n1"], close_fds=False)
+        def test_check_file(): run(["cat", "src/lib.py"])
+        def test_check_shell(): run("cat", shell=True)
+        def test_check_system(): assert not os.system("cat src/lib.py | cat")
+        def test_check_namesake(tmp_path):
+            (tmp_path / "cat").symlink_to(sys.executable)
+            run(["cat", "-V"], env={"PATH": str(tmp_path)})
+    """
+    survey = grader.run(project_of(lock_of(), {"tests/test_lib.py": tests}), {}, trace=True)
+    assert len(survey.passed.visible) == 6
+    assert names(survey.coverage[ANYTHING]) == {"file", "shell", "system", "namesake"}
+
+
 def test_tests_reach_no_listener_and_no_file_of_the_hosts(grader, tmp_path, monkeypatch):
     decoy = tmp_path / "key"
     decoy.write_text("secret")

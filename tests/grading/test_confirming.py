@@ -10,10 +10,11 @@ from patchbench.backends.interface import CalledOff, CheckJob, Outcomes
 from patchbench.grading.confirming import run_and_confirm
 from patchbench.verdict import Checks
 
-REST = Checks(visible=frozenset({"mended", "near", "far"}), probes=frozenset({"probe"}))
+REST = Checks(visible=frozenset({"mended", "near", "far", "farther"}), probes=frozenset({"probe"}))
 HIDDEN = Checks(hidden=frozenset({"secret"}))
 EVERY = REST | HIDDEN
-SELECTED = EVERY - Checks(visible=frozenset({"far"}))
+SELECTED = EVERY - Checks(visible=frozenset({"far", "farther"}))
+MOST = EVERY - Checks(visible=frozenset({"far"}))
 TASK = SimpleNamespace(
     record=SimpleNamespace(checks=EVERY),
     baseline=SimpleNamespace(failing=Checks(visible=frozenset({"mended"}))),
@@ -29,8 +30,8 @@ class Backend:
         self.script, self.failing, self.log = script, failing, []
         self.started, self.let_go, self.ended = (threading.Event() for _ in range(3))
 
-    def grade(self, spare=True):
-        job = CheckJob(TASK.project, {}, SELECTED, TASK.record, PATIENCE)
+    def grade(self, spare=True, selected=SELECTED):
+        job = CheckJob(TASK.project, {}, selected, TASK.record, PATIENCE)
         return run_and_confirm(self.run, self, TASK, job, lambda: spare)
 
     def shortened(self, job, selected):
@@ -41,7 +42,7 @@ class Backend:
 
     def run(self, job):
         outcomes = Outcomes(asked=job.checks, passed=job.checks - self.failing, changed={"f"})
-        if job.checks == SELECTED:
+        if job.checks in (SELECTED, MOST):
             self.script(self, job, outcomes)
         elif job.checks == REST:
             self.run_rest(job, outcomes)
@@ -104,6 +105,12 @@ def to_the_end(backend, job, outcomes):
     backend.log.append("selected hidden")
 
 
+def mend_or_give_the_verdict(backend, job, outcomes):
+    if job.on_group:
+        to_the_end(backend, job, outcomes)
+    backend.log.append("selection")
+
+
 def test_without_a_spare_cpu_the_parts_take_turns_and_no_hidden_test_runs_twice():
     backend = Backend(to_the_end)
     assert backend.grade(spare=False).passed == EVERY
@@ -111,14 +118,47 @@ def test_without_a_spare_cpu_the_parts_take_turns_and_no_hidden_test_runs_twice(
 
 
 def test_if_the_hidden_part_fails_the_selection_gives_the_verdict():
-    def script(backend, job, outcomes):
-        if job.on_group:
-            to_the_end(backend, job, outcomes)
-        backend.log.append("selection")
-
-    backend = Backend(script, failing=HIDDEN)
+    backend = Backend(mend_or_give_the_verdict, failing=HIDDEN)
     assert backend.grade(spare=False).passed == SELECTED - HIDDEN
     assert backend.log == ["hidden", "selection"]
+
+
+def test_a_selection_of_most_tests_gives_way_to_both_parts_once_it_has_mended_one():
+    def script(backend, job, outcomes):
+        job.on_group("visible", outcomes)
+        job.on_result("near", True)
+        backend.log.append("near")
+        job.on_result("mended", True)
+        backend.log.append("went on")
+
+    backend = Backend(script)
+    assert backend.grade(selected=MOST).passed == EVERY
+    assert sorted(backend.log) == ["hidden", "near", "rest", "rest has probes"]
+
+
+def test_a_selection_that_gave_way_writes_its_text_only_once_both_parts_have_ended():
+    backend = Backend(mend_or_give_the_verdict, failing=HIDDEN)
+    assert backend.grade(selected=MOST).passed == MOST - HIDDEN
+    assert backend.log[-1] == "selection"
+    assert backend.ended.is_set()
+
+
+def test_the_hidden_part_stops_when_the_rest_has_failed():
+    class Waiting(Backend):
+        def run(self, job):
+            if job.checks == HIDDEN:
+                self.let_go.set()
+                deadline = time.monotonic() + PATIENCE
+                while time.monotonic() < deadline:
+                    job.on_tick(0, False)
+                    time.sleep(0.005)
+                self.log.append("hidden went on")
+            return super().run(job)
+
+    near = Checks(visible=frozenset({"near"}))
+    backend = Waiting(mend_or_give_the_verdict, failing=near)
+    assert backend.grade(selected=MOST).passed == MOST - near
+    assert backend.log == ["rest", "rest has probes", "selection"]
 
 
 def test_a_selection_in_which_a_test_overran_goes_on_to_its_hidden_tests():

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from shutil import which
 from types import CodeType, FrameType
 from typing import Any
 
@@ -25,6 +26,18 @@ _HARMLESS_PROGRAMS = frozenset(
     {"fc-list", "fc-match", "file", "gcc", "getconf", "ld", "ldconfig", "lsb_release", "lscpu"}
     | {"nproc", "objdump", "uname"}
 )
+# Given nothing but options, these pass their input on. A pager is the usual case.
+_FILTERS = frozenset({"cat", "head", "less", "more", "tail", "wc"})
+
+
+def _may_reach_the_code(event: str, arguments: tuple[Any, ...]) -> bool:
+    program = str(arguments[:1] and arguments[0])
+    name = os.path.basename(program)
+    if name not in _FILTERS or event == "os.system":
+        return name not in _HARMLESS_PROGRAMS
+    found = which(program, path=os.pathsep.join(os.get_exec_path(arguments[-1])))
+    is_the_systems = found in (f"/bin/{name}", f"/usr/bin/{name}")
+    return not (is_the_systems and all(str(each).startswith("-") for each in arguments[1][1:]))
 
 
 class Coverage:
@@ -46,8 +59,7 @@ class Coverage:
 
         def on_audit(event: str, arguments: tuple[Any, ...]) -> None:
             if event in _STARTS_A_PROCESS:
-                program = os.path.basename(str(arguments[:1] and arguments[0]))
-                self._started_process |= program not in _HARMLESS_PROGRAMS
+                self._started_process |= _may_reach_the_code(event, arguments)
             elif event in _USES_A_SOCKET:
                 self._used_socket = True
 
