@@ -15,8 +15,9 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from patchbench import limits
-from patchbench.backends.interface import CalledOff, CheckJob, Outcomes, Studied, child_modules
-from patchbench.errors import SandboxError, UnmetNeedError
+from patchbench.backends.background import Background
+from patchbench.backends.interface import CheckJob, Outcomes, Studied, child_modules
+from patchbench.errors import SandboxError
 from patchbench.grading.imports import watched_modules
 from patchbench.grading.study import Study
 from patchbench.tasks.files import write_file
@@ -43,8 +44,7 @@ class Studies:
         self._lock = threading.Lock()
         self._known: LRUCache[_Key, Study | None] = LRUCache(_REMEMBERED)
         self._wanted: LRUCache[_Key, int] = LRUCache(_REMEMBERED)
-        self._background: threading.Thread | None = None
-        self._stop = threading.Event()
+        self._background = Background()
 
     def get(self, job: CheckJob, group: str) -> Study | None:
         key = _key(job, group)
@@ -106,25 +106,11 @@ class Studies:
             for key in missing:
                 self._wanted[key] = self._wanted.get(key, 0) + 1
             is_due = any(self._wanted[key] >= STUDY_AFTER_RUNS for key in missing)
-            if is_due and not (self._background and self._background.is_alive()):
-                arguments = (job, self._stop)
-                self._background = threading.Thread(target=self._work, args=arguments, daemon=True)
-                self._background.start()
-
-    def _work(self, job: CheckJob, stop: threading.Event) -> None:
-        def on_tick(seconds: float, asleep: bool) -> None:
-            if stop.is_set():
-                raise CalledOff
-
-        with suppress(CalledOff, UnmetNeedError):
-            self.make(replace(job, on_tick=on_tick))
+        if is_due:
+            self._background.start_if_idle(self.make, job)
 
     def close(self) -> None:
-        with self._lock:
-            background, stop, self._stop = self._background, self._stop, threading.Event()
-        stop.set()
-        if background:
-            background.join()
+        self._background.close()
 
 
 def _is_on() -> bool:

@@ -2,12 +2,13 @@
 
 import logging
 import threading
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from cachetools import LRUCache
 
 from patchbench import limits
+from patchbench.backends.background import Background
 from patchbench.backends.compiled import CompiledProject
 from patchbench.backends.interface import IMPORT, CheckJob, Outcomes
 from patchbench.backends.project.pool import BUDGET_VARIABLE, KeeperPool, budget_bytes
@@ -23,10 +24,6 @@ _PROJECTS = 256
 log = logging.getLogger("patchbench")
 
 
-class _Closed(Exception):
-    pass
-
-
 @dataclass
 class _State:
     skeleton: Skeleton | None  # only one that has passed its trial
@@ -40,8 +37,7 @@ class Warming:
         self._pool, self._fitting = KeeperPool(budget_bytes()), FittingFiles()
         self._lock = threading.Lock()
         self._states: LRUCache[str, _State] = LRUCache(_PROJECTS)
-        self._background: threading.Thread | None = None
-        self._stop = threading.Event()
+        self._background = Background()
 
     def run(self, starter: Starter, compiled: CompiledProject, job: CheckJob) -> Outcomes | None:
         """None if the job must run in new processes."""
@@ -58,7 +54,7 @@ class Warming:
         elif not (state.why_not or job.for_author):
             state.jobs += 1
             if state.jobs >= TRIAL_AFTER_JOBS:
-                self._try_in_background(starter, compiled, job)
+                self._background.start_if_idle(partial(self.warm, starter, compiled), job)
         return None
 
     def warm(self, starter: Starter, compiled: CompiledProject, job: CheckJob) -> str:
@@ -104,28 +100,6 @@ class Warming:
         skeleton.store(starter, compiled)
         return skeleton
 
-    def _try_in_background(
-        self, starter: Starter, compiled: CompiledProject, job: CheckJob
-    ) -> None:
-        stop = self._stop
-
-        def on_tick(seconds: float, asleep: bool) -> None:
-            if stop.is_set():
-                raise _Closed
-
-        def work() -> None:
-            with suppress(_Closed):
-                self.warm(starter, compiled, replace(job, on_tick=on_tick))
-
-        with self._lock:
-            if not (self._background and self._background.is_alive()):
-                self._background = threading.Thread(target=work, daemon=True)
-                self._background.start()
-
     def close(self) -> None:
-        with self._lock:
-            background, stop, self._stop = self._background, self._stop, threading.Event()
-        stop.set()
-        if background:
-            background.join()
+        self._background.close()
         self._pool.close()
