@@ -8,6 +8,7 @@ import time
 import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from patchbench import limits, venvs
 from patchbench.confinement import disk, jail
@@ -29,6 +30,8 @@ _SCRIPT = 9
 _RUN_SCRIPT = f'eval "$(cat <&{_SCRIPT})" {_SCRIPT}<&-'
 _QUICK_CPU_SECONDS = 0.1  # A command that takes more gives way to quick steps and commands.
 _ROOM_LEFT = 4  # Trimming frees a quarter of each cap, for the commands that follow.
+# A jail that is being built makes `testbed` again if that is missing, but never this file.
+_SEAL = "written"
 
 
 class Folder:
@@ -48,6 +51,7 @@ class Folder:
         self._folders = made.folders
         for part in ("testbed", "tmp", jail.GIVEN):
             os.mkdir(f"{self.path}/{part}")
+        Path(self.path, _SEAL).touch()
         if command is not None:
             standby.order(*self._jail(task))
         with self._open(jail.GIVEN) as given:
@@ -69,7 +73,8 @@ class Folder:
     @property
     def exists(self) -> bool:
         """No command can remove it, but someone can empty TMPDIR. A fork needs its own."""
-        return self.is_ours and os.path.isdir(f"{self.path}/testbed")
+        is_sealed = os.path.exists(f"{self.path}/{_SEAL}")
+        return self.is_ours and is_sealed and os.path.isdir(f"{self.path}/testbed")
 
     def write(self, changes: Changes) -> None:
         with self._open("testbed") as testbed:

@@ -194,6 +194,15 @@ def test_a_sleeping_command_holds_up_no_other_and_close_ends_it(open_shell):
     assert (results[0].exit_code, sleepers(seconds)) == (137, [])
 
 
+def test_the_texts_survive_a_jail_that_is_built_while_tmpdir_is_emptied(shell):
+    shell.bash("echo kept > a")
+    testbed = shell.testbed
+    remove_tree(str(testbed.parent))
+    testbed.mkdir(parents=True, exist_ok=True)  # as the next command's jail does, if it is missing
+    assert shell.bash("cat a") == "kept\n"
+    assert shell.texts()[MATHS] == BROKEN
+
+
 def test_the_texts_survive_an_emptied_tmpdir_and_a_copy(shell):
     shell.bash("echo kept > a")
     copy = pickle.loads(pickle.dumps(shell))
