@@ -1,13 +1,16 @@
 """What grading asks of a backend, and what it gets back."""
 
+import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from patchbench.backends.child.cases import definition, stem
 from patchbench.backends.child.channel import ANYTHING, IMPORT, OUTLINE, SEEDED, SOCKETS, Mark
+from patchbench.errors import UnmetNeedError
 from patchbench.failure import Failure
 from patchbench.tasks.task import Changes, Project, ReferenceRecord
 from patchbench.verdict import Checks, Status
@@ -19,6 +22,7 @@ __all__ = [
     "SEEDED",
     "SOCKETS",
     "Backend",
+    "Background",
     "CalledOff",
     "Cases",
     "CheckJob",
@@ -146,3 +150,38 @@ class Backend(Protocol):
 
     def disown(self) -> None:
         """In a forked copy of this process, let go of what belongs to the original."""
+
+
+class Background:
+    """Work that makes later steps quick, one job at a time.
+
+    Closing calls it off, and a later one may still start.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._stop = threading.Event()
+
+    def start_if_idle(self, work: Callable[[CheckJob], object], job: CheckJob) -> None:
+        with self._lock:
+            if not (self._thread and self._thread.is_alive()):
+                arguments = (work, job, self._stop)
+                self._thread = threading.Thread(target=_until, args=arguments, daemon=True)
+                self._thread.start()
+
+    def close(self) -> None:
+        with self._lock:
+            thread, stop, self._stop = self._thread, self._stop, threading.Event()
+        stop.set()
+        if thread:
+            thread.join()
+
+
+def _until(work: Callable[[CheckJob], object], job: CheckJob, stop: threading.Event) -> None:
+    def on_tick(seconds: float, asleep: bool) -> None:
+        if stop.is_set():
+            raise CalledOff
+
+    with suppress(CalledOff, UnmetNeedError):
+        work(replace(job, on_tick=on_tick))

@@ -15,8 +15,7 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from patchbench import limits
-from patchbench.backends.background import Background
-from patchbench.backends.interface import CheckJob, Outcomes, Studied, child_modules
+from patchbench.backends.interface import Background, CheckJob, Outcomes, Studied, child_modules
 from patchbench.errors import SandboxError
 from patchbench.grading.imports import watched_modules
 from patchbench.grading.study import Study

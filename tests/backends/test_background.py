@@ -1,8 +1,7 @@
 import threading
 import time
 
-from patchbench.backends.background import Background
-from patchbench.backends.interface import CheckJob
+from patchbench.backends.interface import Background, CheckJob
 
 JOB, PATIENCE = CheckJob(None, {}, None, None, 1), 10
 

@@ -8,9 +8,8 @@ from functools import partial
 from cachetools import LRUCache
 
 from patchbench import limits
-from patchbench.backends.background import Background
 from patchbench.backends.compiled import CompiledProject
-from patchbench.backends.interface import IMPORT, CheckJob, Outcomes
+from patchbench.backends.interface import IMPORT, Background, CheckJob, Outcomes
 from patchbench.backends.project.pool import BUDGET_VARIABLE, KeeperPool, budget_bytes
 from patchbench.backends.project.skeleton import NotWarm, Skeleton
 from patchbench.backends.project.starter import Starter
